@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from exercises.blocks import Beside, Block, Formula, Graph, Lines, Matrix, Parse, Table, Text
 from exercises.rounding import printed
+from templates.block_words import graph_in_words, parse_in_words
 from templates.figures import Figure, graph_figure, parse_figure
 
 PIXELS_PER_MM = 4.6
@@ -31,6 +32,11 @@ def tex(formula: Formula, display: bool) -> Markup:
     latex = re.sub(r"\\.|[<>]", lambda token: named.get(token[0], token[0]), formula.latex)
     opening, closing = (r"\[", r"\]") if display else (r"\(", r"\)")
     return Markup(opening + html.escape(latex, quote=False) + closing)
+
+
+def signed(cell: str) -> str:
+    """With a true minus sign."""
+    return re.sub(r"^-(?=\d)", "−", cell)
 
 
 def data_address(png: bytes) -> str:
@@ -58,14 +64,13 @@ class HtmlWriter:
                 shown = Markup("<br>").join(map(self.inline, lines))
                 return Markup('<p style="margin-left:1.5em;line-height:1.8">%s</p>') % shown
             case Matrix():
-                return self.block(_as_formula(block))
+                return self.block(as_formula(block))
             case Table(header, rows, stressed, wordy):
-                signed = [[re.sub(r"^-(?=\d)", "−", cell) for cell in row] for row in rows]
-                return self.table(header, signed, stressed, wordy)
+                return self.table(header, [[*map(signed, row)] for row in rows], stressed, wordy)
             case Parse():
-                return self._picture(parse_figure(block), _parse_in_words(block))
+                return self._picture(parse_figure(block), parse_in_words(block))
             case Graph():
-                figure, words = graph_figure(block), _graph_in_words(block)
+                figure, words = graph_figure(block), graph_in_words(block)
                 return self._picture(figure, words) if figure else self.block(Text((words,)))
             case Beside(blocks):
                 style = "display:flex;flex-wrap:wrap;align-items:center;gap:0 2em"
@@ -86,23 +91,11 @@ class HtmlWriter:
     ) -> Markup:
         """Each row starts with its label. A cell that is Markup, such as an input, is kept."""
 
-        def cell(content: str, scope: str, more: str = "") -> str:
-            shown = content if isinstance(content, Markup) else self.words(content)
-            tag, opening = ("th", f'th scope="{scope}"') if scope else ("td", "td")
-            return f'<{opening} style="{_CELL}{more}">{shown}</{tag}>'
+        def look(row: int, column: int) -> str:
+            return f' style="{_CELL}{_STRESSED * ((row, column) in stressed)}"'
 
-        first = 0 if header[0] or any(row[0] for row in rows) else 1
-        lines = ["".join(cell(title, "col") for title in header[first:])] if any(header) else []
-        lines += [
-            "".join(
-                cell(content, "" if column else "row", _STRESSED * ((at, column) in stressed))
-                for column, content in enumerate(row[first:], first)
-            )
-            for at, row in enumerate(rows)
-        ]
         style = f"border-collapse:collapse;text-align:{'left' if wordy else 'right'}"
-        body = "".join(f"<tr>{line}</tr>" for line in lines)
-        table = f'<table style="{style}">{body}</table>'
+        table = f'<table style="{style}">{table_rows(header, rows, self.words, look)}</table>'
         return Markup(f'<div style="overflow-x:auto;margin:.6em 0">{table}</div>')
 
     def _picture(self, figure: Figure, description: str) -> Markup:
@@ -114,24 +107,31 @@ class HtmlWriter:
         return image % (self.address(png(figure)), self.words(description), width)
 
 
-def _as_formula(matrix: Matrix) -> Formula:
+def table_rows(
+    header: Sequence[str],
+    rows: Sequence[Sequence[str]],
+    words: Callable[[str], Markup],
+    look: Callable[[int, int], str] = lambda row, column: "",
+) -> Markup:
+    """`look` gives the attributes of the cell at a row and column. The header is row -1."""
+
+    def line(at: int, row: Sequence[str]) -> str:
+        cells = []
+        for column, content in enumerate(row[first:], first):
+            scope = "col" if at < 0 else "" if column else "row"
+            tag, opening = ("th", f'th scope="{scope}"') if scope else ("td", "td")
+            shown = content if isinstance(content, Markup) else words(content)
+            cells.append(f"<{opening}{look(at, column)}>{shown}</{tag}>")
+        return f"<tr>{''.join(cells)}</tr>"
+
+    first = 0 if header[0] or any(row[0] for row in rows) else 1
+    lines = [line(-1, header)] if any(header) else []
+    return Markup("".join([*lines, *(line(at, row) for at, row in enumerate(rows))]))
+
+
+def as_formula(matrix: Matrix) -> Formula:
     rows = r" \\ ".join(" & ".join(map(printed, row)) for row in matrix.rows)
     columns = "r" * len(matrix.rows[0])
     return Formula(
         rf"{matrix.name.latex} = \left[\begin{{array}}{{{columns}}} {rows} \end{{array}}\right]"
     )
-
-
-def _graph_in_words(graph: Graph) -> str:
-    arcs = (
-        f"{arc.head} to {arc.dependent}, {printed(score)}{' (chosen)' * (arc in graph.stressed)}"
-        for arc, score in graph.scores.items()
-    )
-    return f"A graph with these arcs and scores: {'; '.join(arcs)}."
-
-
-def _parse_in_words(parse: Parse) -> str:
-    tagged = [f"{word} ({tag})" for word, tag in zip(parse.words, parse.tags, strict=False)]
-    arcs = "; ".join(f"{arc.head} to {arc.dependent}" for arc in parse.arcs)
-    sentence = f"The sentence: {' '.join(tagged or parse.words)}."
-    return f"{sentence} Its arcs, from head to dependent: {arcs}." if arcs else sentence

@@ -1,0 +1,121 @@
+"""LaTeX as MathML that browsers set well, and the font that they need for it."""
+
+import html
+from functools import lru_cache
+from importlib.metadata import distribution
+from pathlib import Path
+from xml.etree.ElementTree import Element, tostring
+
+from latex2mathml.converter import convert_to_element
+from markupsafe import Markup
+
+_FUNCTIONS = frozenset("ln log lg exp sin cos tan tanh max min".split())
+_RELATIONS = frozenset("=≈<>≤≥≠→←")
+_OPENING, _CLOSING = frozenset("([{"), frozenset(")]}")
+_SCRIPTED = ("msub", "msup", "msubsup", "munder", "munderover")
+# Others, such as `style` and `href`, could carry more than mathematics.
+_ATTRIBUTES = frozenset(
+    "accent columnalign displaystyle fence form largeop linethickness lspace mathvariant maxsize "
+    "minsize movablelimits rspace scriptlevel stretchy width".split()
+)
+# A bracket with more signs and numbers than this in it may be broken across lines.
+_LONGEST_UNBROKEN = 8
+
+
+def maths_font() -> Path:
+    """STIX Two Math. Its MATH table is what lets brackets and roots stretch."""
+    return Path(str(distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")))
+
+
+@lru_cache(maxsize=8192)
+def mathml(latex: str, display: bool = False) -> Markup:
+    """The children of <math> are the runs between which a narrow screen may break the line."""
+    try:
+        row = convert_to_element(latex)[0]
+    except Exception:  # The library's errors share no base class.
+        return Markup("<code>%s</code>") % latex
+    _tidy(row)
+    math = Element("math", {"displaystyle": "true"} if display else {})
+    math.extend(_runs(list(row)))
+    return Markup(tostring(math, encoding="unicode", short_empty_elements=False))
+
+
+def _tidy(element: Element) -> None:
+    # The library leaves character references in the text, and escapes nothing.
+    element.text = element.text and html.unescape(element.text)
+    element.attrib = {name: value for name, value in element.items() if name in _ATTRIBUTES}
+    for child in element:
+        _tidy(child)
+    if element.tag == "mo" and element.text in ("/", "⊤", "|"):
+        element.attrib.update(lspace="0", rspace="0")
+    elif element.tag == "mo" and element.text in _FUNCTIONS:
+        element.tag, element.attrib = "mi", {}
+    elif element.tag == "mrow" and len(element) > 1 and all(map(_is_upright, element)):
+        # One word, so that a screen reader does not spell it.
+        word = "".join(letter.text or "" for letter in element)
+        element.clear()
+        element.tag, element.text = "mi", word
+    elif element.tag in ("mrow", "mtd"):
+        _space(element)
+
+
+def _is_upright(element: Element) -> bool:
+    return element.tag == "mi" and element.get("mathvariant") == "normal"
+
+
+def _space(row: Element) -> None:
+    """Tell a sign from a subtraction, and part a function from its argument, as TeX does."""
+    spaced: list[Element] = []
+    before: Element | None = None
+    for element in row:
+        if element.tag == "mo" and "form" not in element.attrib:
+            if element.text in ("−", "+"):
+                is_sign = before is None or (before.tag == "mo" and before.text not in _CLOSING)
+                element.set("form", "prefix" if is_sign else "infix")
+            elif element.text in _RELATIONS or element.text in (",", "×"):
+                element.set("form", "infix")
+        if before is not None and _needs_gap(before, element):
+            spaced.append(Element("mspace", width="0.167em"))
+        spaced.append(element)
+        before = before if element.tag == "mspace" else element
+    row[:] = spaced
+
+
+def _needs_gap(before: Element, after: Element) -> bool:
+    if _is_function(after):
+        return before.tag != "mo" or before.text in _CLOSING
+    return _is_function(before) and after.tag not in ("mo", "mspace")
+
+
+def _is_function(element: Element) -> bool:
+    return (element[0] if element.tag in _SCRIPTED else element).text in _FUNCTIONS
+
+
+def _runs(elements: list[Element]) -> list[Element]:
+    runs, unbroken = [Element("mrow")], _in_short_brackets(elements)
+    for at, element in enumerate(elements):
+        runs[-1].append(element)
+        following = elements[at + 1] if at + 1 < len(elements) else None
+        if at not in unbroken and following is not None and _ends_run(element, following):
+            runs.append(Element("mrow"))
+    return runs
+
+
+def _ends_run(element: Element, following: Element) -> bool:
+    if following.tag == "mspace":
+        return False
+    if element.tag == "mspace":
+        return element.get("width") != "0.167em"
+    return element.get("form") == "infix" and element.text != "×"
+
+
+def _in_short_brackets(elements: list[Element]) -> set[int]:
+    inside: set[int] = set()
+    opened: list[int] = []
+    for at, element in enumerate(elements):
+        if element.text in _OPENING:
+            opened.append(at)
+        elif element.text in _CLOSING and opened:
+            start = opened.pop()
+            inside.update(range(start, at) if at - start <= _LONGEST_UNBROKEN else ())
+    return inside

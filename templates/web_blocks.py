@@ -1,0 +1,61 @@
+"""Blocks for our own web pages: no inline style or script, so they need static/blocks.css."""
+
+from collections.abc import Iterable
+
+from markupsafe import Markup, escape
+
+from exercises.blocks import Beside, Block, Formula, Graph, Lines, Matrix, Parse, Table, Text
+from templates.block_words import graph_in_words, parse_in_words
+from templates.figures import graph_figure, parse_figure
+from templates.html_blocks import as_formula, signed, table_rows
+from templates.mathml import mathml
+from templates.svg_figures import svg
+
+
+def web_blocks(blocks: Iterable[Block]) -> Markup:
+    return Markup("\n").join(map(_block, blocks))
+
+
+def web_inline(text: Text) -> Markup:
+    return Markup().join(
+        span if isinstance(span, str) else mathml(span.latex) for span in text.spans
+    )
+
+
+def _block(block: Block) -> Markup:
+    match block:
+        case Text():
+            return Markup('<p class="block-text">%s</p>') % web_inline(block)
+        case Formula(latex):
+            return _box("formula", mathml(latex, display=True))
+        case Lines(lines):
+            shown = (Markup("<div>%s</div>") % web_inline(line) for line in lines)
+            return _box("lines", Markup().join(shown))
+        case Matrix():
+            return _box("matrix", mathml(as_formula(block).latex, display=True))
+        case Table():
+            return _box("table", _table(block))
+        case Parse():
+            return _box("figure", svg(parse_figure(block), parse_in_words(block)))
+        case Graph():
+            figure, words = graph_figure(block), graph_in_words(block)
+            return _box("figure", svg(figure, words)) if figure else _block(Text((words,)))
+        case Beside(blocks):
+            return _box("beside", web_blocks(blocks))
+
+
+def _box(name: str, content: Markup) -> Markup:
+    return Markup('<div class="block-%s">%s</div>') % (name, content)
+
+
+def _table(table: Table) -> Markup:
+    def cell(content: str, row: int, column: int) -> str:
+        is_stressed = (row, column) in table.stressed
+        return Markup("<mark>%s</mark>") % signed(content) if is_stressed else signed(content)
+
+    rows = [
+        [cell(content, at, column) for column, content in enumerate(row)]
+        for at, row in enumerate(table.rows)
+    ]
+    opening = Markup('<table class="wordy">' if table.wordy else "<table>")
+    return opening + table_rows(table.header, rows, escape) + Markup("</table>")
