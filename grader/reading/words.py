@@ -31,7 +31,7 @@ def _spellings(names: tuple[str, ...]) -> dict[str, str]:
     return {folded(plain_text(name)): name for name in names}
 
 
-def _known(typed: str, names: tuple[str, ...]) -> str | None:
+def known_name(typed: str, names: tuple[str, ...]) -> str | None:
     spellings, word = _spellings(names), folded(typed.strip())
     # A lone "C" is the first new node.
     tries = (word, word.strip(".'"), word.replace(" ", ""), "c1" if word == "c" else word)
@@ -39,7 +39,7 @@ def _known(typed: str, names: tuple[str, ...]) -> str | None:
 
 
 def _name(typed: str, names: tuple[str, ...]) -> str:
-    if name := _known(typed, names):
+    if name := known_name(typed, names):
         return name
     raise UnreadableError(
         f"{quoted(typed)} is not in this problem. {suggestion(typed, names)[:-1]}"
@@ -58,15 +58,15 @@ def read_names(shape: Names, raw: object) -> Reading:
     if shape.ordered and re.search(r"\w ?< ?\w", text):
         raise UnreadableError("'<' could mean 'before' or 'less than'; list the names in order")
     text = reading.without_prose(
-        text, lambda line: all(_known(word, shape.names) for word in re.findall(_NAME, line))
+        text, lambda line: all(known_name(word, shape.names) for word in re.findall(_NAME, line))
     )
-    if text.lower() in NOTHING and not _known(text, shape.names):
+    if text.lower() in NOTHING and not known_name(text, shape.names):
         text = ""
     words = [
         piece
         for word in re.findall(_NAME, text)
-        for piece in ([word] if _known(word, shape.names) else re.split("[-+&]", word))
-        if piece and (piece != "and" or _known(piece, shape.names))
+        for piece in ([word] if known_name(word, shape.names) else re.split("[-+&]", word))
+        if piece and (piece != "and" or known_name(piece, shape.names))
     ]
     reading.cells = shape.cells([_name(word, shape.names) for word in words])
     return reading
