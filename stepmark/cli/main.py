@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from exercises.errors import InputError
-from stepmark.cli import audit, decisions, drill, exams, export, problems
+from stepmark.cli import audit, decisions, drill, exams, export, problems, serve
 from stepmark.cli.output import warn
 
 NOTHING_DONE = 2
@@ -76,6 +76,7 @@ for command in (
     decisions.release,
     decisions.regrade,
     export.export,
+    serve.serve,
     drill.drill,
 ):
     main.add_command(command)

@@ -34,6 +34,7 @@ def _basis(case: Case) -> str:
         [(attempt.number, attempt.sheet) for attempt, _ in case.handed_in],
         [(o.question, o.step, o.score, o.submission, o.reason) for o in case.overrides],
         case.attendance == "excused",
+        *(attempt.rereading for attempt, _ in case.handed_in if attempt.rereading),
     )
 
 

@@ -9,7 +9,7 @@ from exercises.rounding import printed
 from grader.diagnosis import follow
 from grader.following import Script
 from grader.judging import Judgement
-from grader.marking import Marks, marks_from, pending_marks
+from grader.marking import Marks, StepMarks, marks_from, pending_marks
 from stepmark.exam.definition import Definition
 from stepmark.exam.papers import question_title
 from stepmark.exam.standing import Attendance, Override, overridden
@@ -87,6 +87,9 @@ def mark_case(definition: Definition, case: Case) -> Result:
             own, judgements = _marked(definition, problem, answers, question.points)
         else:
             own, judgements = pending_marks(problem, question.points, NO_SCRIPT), {}
+        if waiting := attempt and attempt.waiting.get(question.id):
+            own = _held_back(own, waiting)
+            judgements = {name: each for name, each in judgements.items() if name not in waiting}
         own = overridden(own, [each for each in overrides if each.question == question.id])
         marks[question.id], title = own, question_title(question)
         shown = marked_steps(problem, answers, own)
@@ -108,6 +111,13 @@ def mark_case(definition: Definition, case: Case) -> Result:
         return Result(student, status, marks, script)
     outdated = _outdated(case, attempt)
     return Result(student, status, marks, script, attempt.number, attempt.source, outdated)
+
+
+def _held_back(marks: Marks, waiting: Mapping[str, str]) -> Marks:
+    steps = dict(marks.steps)
+    for name, why in waiting.items():
+        steps[name] = StepMarks(0, steps[name].out_of if name in steps else 0, "pending", None, why)
+    return Marks(steps)
 
 
 def applying_overrides(case: Case, sheet: Sheet | None) -> list[Override]:

@@ -10,44 +10,85 @@ import sqlalchemy as sa
 from exercises.errors import InputError
 from stepmark.store import schema
 from stepmark.store.store import Store
+from stepmark.store.tables import every_table
 
 MIGRATIONS = Path(__file__).parent / "migrations"
+SECONDS_TO_WAIT = 30
 
 
 @contextmanager
-def open_store(path: Path) -> Iterator[Store]:
-    engine = sa.create_engine(sa.URL.create("sqlite", database=str(path)))
+def open_store(place: Path | str) -> Iterator[Store]:
+    """`place` is an SQLite file or, as text, the address of a PostgreSQL database."""
+    engine = _sqlite(place) if isinstance(place, Path) else _postgresql(place)
+    name = place if isinstance(place, Path) else engine.url.set(drivername="postgresql", query={})
+    try:
+        store = Store(engine)
+        if _revision(store) != schema.REVISION:
+            _migrate(store, name)
+        yield store
+    except sa.exc.DatabaseError as error:
+        cause = str(error.orig).splitlines()[0]
+        raise InputError(f"{name}: the exam's database cannot be used ({cause}).") from None
+    finally:
+        engine.dispose()
+
+
+def _sqlite(path: Path) -> sa.Engine:
+    address = sa.URL.create("sqlite", database=str(path))
+    engine = sa.create_engine(address, connect_args={"timeout": SECONDS_TO_WAIT}, max_overflow=-1)
 
     # Python's driver would commit before each CREATE TABLE, leaving half a migration on a crash.
     @sa.event.listens_for(engine, "connect")
     def _leave_transactions_to_us(connection: Any, _: object) -> None:
         connection.isolation_level = None
         connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute("PRAGMA synchronous = FULL")
 
-    sa.event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
+    return engine
+
+
+def _postgresql(typed: str) -> sa.Engine:
     try:
-        with engine.begin() as connection:
-            _migrate(connection, path)
-        yield Store(engine)
-    except sa.exc.DatabaseError as error:
-        raise InputError(f"{path}: the exam's database cannot be used ({error.orig}).") from None
-    finally:
-        engine.dispose()
+        address = sa.make_url(typed)
+        if address.get_backend_name() not in ("postgresql", "postgres"):
+            raise ValueError
+    except (sa.exc.ArgumentError, ValueError):
+        # It is not repeated, since it may hold a password.
+        raise InputError("A database's address has the form postgresql://user@host/name.") from None
+    # A receipt must not depend on how the server was set up.
+    options = f"{address.query.get('options', '')} -c synchronous_commit=on"
+    return sa.create_engine(
+        address.set(drivername="postgresql+psycopg"),
+        connect_args={"options": options, "connect_timeout": 10},
+        pool_size=10,
+        hide_parameters=True,
+    )
 
 
-def _migrate(connection: sa.Connection, path: Path) -> None:
-    has_version = sa.inspect(connection).has_table(schema.version.name)
-    found = has_version and connection.scalar(sa.select(schema.version))
-    if found == schema.REVISION:
-        return
-    if found and found > schema.REVISION:
-        raise InputError(f"{path} was made by a newer stepmark. Upgrade stepmark to open it.")
-    if not has_version:
-        schema.metadata.create_all(connection)
-        connection.execute(schema.version.insert().values(version_num=schema.REVISION))
-        return
-    from alembic import command, config
+def _revision(store: Store) -> str | None:
+    """None for a new store."""
+    with store.reading() as connection:
+        if not sa.inspect(connection).has_table(schema.version.name):
+            return None
+        return connection.scalar(sa.select(schema.version)) or ""
 
-    settings = config.Config(attributes={"connection": connection})
-    settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    command.upgrade(settings, "head")
+
+def _migrate(store: Store, name: object) -> None:
+    with store.writing() as connection:
+        found = _revision(store)
+        if found is None:
+            if taken := sa.inspect(connection).get_table_names():
+                raise InputError(
+                    f"{name} holds tables that are not stepmark's, such as {taken[0]}. "
+                    "Each exam needs an empty database of its own."
+                )
+            schema.metadata.create_all(connection, every_table())
+            connection.execute(schema.version.insert().values(version_num=schema.REVISION))
+            return
+        if found > schema.REVISION:
+            raise InputError(f"{name} was made by a newer stepmark. Upgrade stepmark to open it.")
+        from alembic import command, config
+
+        settings = config.Config(attributes={"connection": connection})
+        settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+        command.upgrade(settings, "head")

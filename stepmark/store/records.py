@@ -99,6 +99,8 @@ class Attempt:
 
     One that matches no student has `student` and `sheet` as they were typed. `number` and
     `stamp` come from the store, and so does `moved_from`, the sheet of one that was refiled.
+    A scanned one has the answers of its latest `rereading`, and `waiting` says, by question and
+    step, why a person must look before there is a mark.
     """
 
     student: str
@@ -109,6 +111,8 @@ class Attempt:
     number: int = 0
     stamp: Stamp = field(default_factory=Stamp)
     moved_from: str = ""
+    waiting: dict[str, dict[str, str]] = field(default_factory=dict)
+    rereading: int = 0
 
 
 @dataclass(frozen=True)

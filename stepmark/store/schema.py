@@ -14,7 +14,7 @@ from sqlalchemy import (
     Text,
 )
 
-REVISION = "0001"
+REVISION = "0002"
 
 metadata = MetaData()
 
@@ -29,6 +29,9 @@ exam = Table(
     Column("seed_hash", String, nullable=False),
     Column("definition", JSON, nullable=False),
 )
+
+# At most one row, by which a server knows that the exam that it has read is still the latest.
+edition = Table("edition", metadata, Column("token", String, primary_key=True))
 
 sheets = Table(
     "sheets",
@@ -97,6 +100,18 @@ submissions = Table(
     Column("modified", Float, nullable=False),
     Column("taken_at", String, nullable=False),
     Column("taken_by", String, nullable=False),
+)
+
+# Only ever appended to. A submission's latest row stands in for its answers.
+rereadings = Table(
+    "rereadings",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("submission", Integer, ForeignKey("submissions.number"), nullable=False, index=True),
+    Column("answers", Text, nullable=False),
+    Column("waiting", JSON, nullable=False),
+    Column("read_at", String, nullable=False),
+    Column("read_by", String, nullable=False),
 )
 
 # Submissions that matched no student, with the id and the sheet's code as they were typed.

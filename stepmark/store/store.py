@@ -4,12 +4,14 @@ import json
 import zlib
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from typing import Any
+from uuid import uuid4
 
 import sqlalchemy as sa
 
 from stepmark.store import schema
+from stepmark.store.database import Database
 from stepmark.store.records import (
     NOBODY,
     Attempt,
@@ -23,6 +25,8 @@ from stepmark.store.records import (
     Student,
 )
 
+_EDITION = sa.select(sa.func.max(schema.edition.c.token))
+
 
 def _insert(connection: sa.Connection, table: sa.Table, rows: Sequence[dict[str, Any]]) -> None:
     if rows:
@@ -33,7 +37,13 @@ def _count(connection: sa.Connection, table: sa.Table) -> int:
     return connection.scalar(sa.select(sa.func.count()).select_from(table)) or 0
 
 
+def new_edition(connection: sa.Connection) -> None:
+    connection.execute(schema.edition.delete())
+    _insert(connection, schema.edition, [{"token": uuid4().hex}])
+
+
 def _keep_exam(connection: sa.Connection, exam: ExamRecord) -> None:
+    new_edition(connection)
     connection.execute(schema.exam.delete())
     _insert(connection, schema.exam, [asdict(exam)])
 
@@ -60,36 +70,33 @@ def _keep_waiting(connection: sa.Connection, unmatched: Sequence[Attempt], stamp
     _insert(connection, schema.unmatched, rows)
 
 
-@dataclass(frozen=True)
-class Store:
-    engine: sa.Engine
-
-    def _rows(self, query: sa.Select[Any]) -> Sequence[Any]:
-        with self.engine.connect() as connection:
-            return connection.execute(query).all()
-
+class Store(Database):
     def exam(self) -> ExamRecord | None:
-        return next((ExamRecord(*row) for row in self._rows(sa.select(schema.exam))), None)
+        return next((ExamRecord(*row) for row in self.rows(sa.select(schema.exam))), None)
+
+    def edition(self) -> str:
+        """It changes whenever the exam's wording, its students or their sheets do."""
+        return str(self.rows(_EDITION)[0][0])
 
     def class_size(self) -> int:
-        with self.engine.connect() as connection:
+        with self.reading() as connection:
             return _count(connection, schema.students)
 
     def students(self) -> list[Student]:
         """In roster order."""
-        rows = self._rows(sa.select(schema.students).order_by(schema.students.c.position))
+        rows = self.rows(sa.select(schema.students).order_by(schema.students.c.position))
         return [Student(row.id, row.name, row.email, row.cells) for row in rows]
 
     def sheets(self) -> list[Sheet]:
         """Every sheet, in the order of issue."""
         problems: dict[str, dict[str, IssuedProblem]] = defaultdict(dict)
-        for row in self._rows(sa.select(schema.problems)):
+        for row in self.rows(sa.select(schema.problems)):
             problems[row.sheet][row.question] = IssuedProblem(row.kind, row.givens)
         students = {student.id: student for student in self.students()}
         query = sa.select(schema.sheets, schema.assignments.c.student).outerjoin(schema.assignments)
         return [
             Sheet(r.code, students.get(r.student, NOBODY), problems[r.code], r.sitting, r.replaces)
-            for r in self._rows(query.order_by(schema.sheets.c.position))
+            for r in self.rows(query.order_by(schema.sheets.c.position))
         ]
 
     def issue(
@@ -100,7 +107,7 @@ class Store:
         decisions: Sequence[Decision] = (),
     ) -> None:
         """Keep the exam's wording, the whole class in its order, and the new sheets."""
-        with self.engine.begin() as connection:
+        with self.writing() as connection:
             _keep_exam(connection, exam)
             known = set(connection.scalars(sa.select(schema.students.c.id)))
             people = [vars(student) | {"position": at} for at, student in enumerate(students)]
@@ -134,20 +141,21 @@ class Store:
 
         `unmatched` are the submissions that the sheet's former holder gives up.
         """
-        with self.engine.begin() as connection:
+        with self.writing() as connection:
             if not connection.scalar(sa.select(schema.students.c.id).filter_by(id=student.id)):
                 position = _count(connection, schema.students)
                 _insert(connection, schema.students, [vars(student) | {"position": position}])
             connection.execute(schema.assignments.delete().filter_by(sheet=sheet))
             _insert(connection, schema.assignments, [{"sheet": sheet, "student": student.id}])
             _keep_waiting(connection, unmatched, decisions[0].stamp)
+            new_edition(connection)
             _record(connection, decisions)
 
     def outputs(self) -> dict[str, Output]:
-        return {row.path: Output(*row) for row in self._rows(sa.select(schema.outputs))}
+        return {row.path: Output(*row) for row in self.rows(sa.select(schema.outputs))}
 
     def record_printing(self, outputs: Sequence[Output], layouts: Sequence[Layout] = ()) -> None:
-        with self.engine.begin() as connection:
+        with self.writing() as connection:
             paths = [output.path for output in outputs]
             connection.execute(schema.outputs.delete().where(schema.outputs.c.path.in_(paths)))
             _insert(connection, schema.outputs, [asdict(output) for output in outputs])
@@ -157,7 +165,7 @@ class Store:
             _insert(connection, schema.layouts, [vars(layout) for layout in layouts])
 
     def layout(self, sheet: str, code: str) -> Layout | None:
-        rows = self._rows(sa.select(schema.layouts).filter_by(sheet=sheet, code=code))
+        rows = self.rows(sa.select(schema.layouts).filter_by(sheet=sheet, code=code))
         return next((Layout(*row) for row in rows), None)
 
     def _attempts_in(self, table: sa.Table, **only: object) -> list[Attempt]:
@@ -167,7 +175,7 @@ class Store:
                 row.number,
                 Stamp(row.taken_at, row.taken_by),
             )
-            for row in self._rows(sa.select(table).filter_by(**only).order_by(table.c.number))
+            for row in self.rows(sa.select(table).filter_by(**only).order_by(table.c.number))
         ]
 
     def attempts(self) -> dict[str, list[Attempt]]:
@@ -176,10 +184,15 @@ class Store:
         A decision to refile one gives it another sheet or, with none, takes it from the student.
         """
         query = sa.select(schema.decisions).filter_by(action="refile")
-        refilings = (row.details for row in self._rows(query.order_by(schema.decisions.c.number)))
+        refilings = (row.details for row in self.rows(query.order_by(schema.decisions.c.number)))
         sheets = {each["submission"]: each["sheet"] for each in refilings}
         attempts: dict[str, list[Attempt]] = defaultdict(list)
+        query = sa.select(schema.rereadings).order_by(schema.rereadings.c.number)
+        rereadings = {row.submission: row for row in self.rows(query)}
         for attempt in self._attempts_in(schema.submissions):
+            if row := rereadings.get(attempt.number):
+                attempt = replace(attempt, answers=json.loads(row.answers), waiting=row.waiting)
+                attempt = replace(attempt, rereading=row.number)
             if sheet := sheets.get(attempt.number, attempt.sheet):
                 former = "" if sheet == attempt.sheet else attempt.sheet
                 attempts[attempt.student].append(replace(attempt, sheet=sheet, moved_from=former))
@@ -201,16 +214,29 @@ class Store:
         decisions: Sequence[Decision] = (),
     ) -> None:
         """`settled` numbers the unmatched submissions that have now found their student."""
-        with self.engine.begin() as connection:
+        with self.writing() as connection:
             _insert(connection, schema.submissions, [_attempt_row(a, stamp) for a in attempts])
             _keep_waiting(connection, unmatched, stamp)
             found = schema.unmatched.c.number.in_(settled)
             connection.execute(schema.unmatched.update().where(found).values(settled=True))
             _record(connection, decisions)
 
+    def reread(
+        self,
+        submission: int,
+        answers: Mapping[str, Mapping[str, Any]],
+        waiting: Mapping[str, Mapping[str, str]],
+        stamp: Stamp,
+    ) -> None:
+        """Keep a new reading of a submission. It is no new attempt."""
+        row = {"submission": submission, "answers": json.dumps(answers), "waiting": waiting}
+        with self.writing() as connection:
+            stamped = row | {"read_at": stamp.when, "read_by": stamp.who}
+            _insert(connection, schema.rereadings, [stamped])
+
     def decisions(self) -> list[Decision]:
         """Oldest first."""
-        rows = self._rows(sa.select(schema.decisions).order_by(schema.decisions.c.number))
+        rows = self.rows(sa.select(schema.decisions).order_by(schema.decisions.c.number))
         return [
             Decision(r.action, r.student, r.details, r.reason, Stamp(r.decided_at, r.decided_by))
             for r in rows
@@ -223,7 +249,7 @@ class Store:
         released: Mapping[str, bytes] | None = None,
     ) -> None:
         """Record decisions together with what they change: the exam, or students' frozen marks."""
-        with self.engine.begin() as connection:
+        with self.writing() as connection:
             _record(connection, decisions)
             if exam:
                 _keep_exam(connection, exam)
@@ -235,6 +261,6 @@ class Store:
 
     def released(self) -> dict[str, bytes]:
         """Each student's latest frozen marks, as JSON."""
-        rows = self._rows(sa.select(schema.released).order_by(schema.released.c.number))
+        rows = self.rows(sa.select(schema.released).order_by(schema.released.c.number))
         latest = {row.student: row.compressed_json for row in rows}
         return {student: zlib.decompress(data) for student, data in latest.items()}

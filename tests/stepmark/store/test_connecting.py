@@ -8,6 +8,7 @@ from alembic.migration import MigrationContext
 
 from stepmark.store import schema
 from stepmark.store.connecting import open_store
+from stepmark.store.tables import every_table
 
 
 def test_the_migrations_lead_to_todays_tables(tmp_path):
@@ -15,6 +16,7 @@ def test_the_migrations_lead_to_todays_tables(tmp_path):
         empty.execute("CREATE TABLE alembic_version (version_num VARCHAR(32) PRIMARY KEY)")
     with open_store(tmp_path / "old.db") as store, store.engine.connect() as connection:
         assert connection.scalar(sa.select(schema.version)) == schema.REVISION
+        every_table()
         assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
 
 

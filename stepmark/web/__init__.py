@@ -1,0 +1,1 @@
+"""The web pages. A server keeps nothing but caches: all that it knows is in the store."""

@@ -1,0 +1,95 @@
+"""Who is asking, and whether they may. Each public name is a dependency for routes."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from fastapi.responses import RedirectResponse
+
+from stepmark.store.links import Link, find_link
+from stepmark.store.records import Student
+from stepmark.web.rates import Rates
+from stepmark.web.site import Site
+
+UNKNOWN_LINK = (
+    "This link is not known. It may have been cut short, or replaced by a new one. "
+    "Ask your instructor."
+)
+
+router = APIRouter()
+
+
+async def _site(request: Request) -> Site:
+    site: Site | None = request.app.state.site
+    if site is None:
+        raise HTTPException(404, "This server offers practice only, and holds no exam.")
+    return site
+
+
+TheSite = Annotated[Site, Depends(_site)]
+
+
+def _link(request: Request, site: Site, token: str) -> Link | None:
+    """A real link is limited by its own use alone, whatever else comes from its address."""
+    rates: Rates = request.app.state.rates
+    link = find_link(site.store, token)
+    if link:
+        rates.count_use_of(link)
+    else:
+        rates.count_miss(request)
+    return link
+
+
+def _student(request: Request, site: TheSite, token: str) -> Student:
+    link = _link(request, site, token)
+    student = link and link.role == "student" and site.exam().find_student(link.holder)
+    if not student:
+        raise HTTPException(404, UNKNOWN_LINK)
+    return student
+
+
+def _cookie_name(site: Site) -> str:
+    """Browsers share cookies between a host's ports, where other exams may be served."""
+    return f"stepmark-{site.exam().code}"
+
+
+def _staff(request: Request, site: TheSite) -> Link:
+    link = _link(request, site, request.cookies.get(_cookie_name(site), ""))
+    if not link or link.role == "student":
+        raise HTTPException(403, "These pages are for staff. Open your own link to sign in.")
+    return link
+
+
+TheStudent = Annotated[Student, Depends(_student)]
+Staff = Annotated[Link, Depends(_staff)]
+
+
+async def _instructor(staff: Staff) -> Link:
+    if staff.role != "instructor":
+        raise HTTPException(403, "This page is for the instructor.")
+    return staff
+
+
+async def _anyone(request: Request) -> None:
+    request.app.state.rates.count_visit(request)
+
+
+Instructor = Annotated[Link, Depends(_instructor)]
+ANYONE = Depends(_anyone)
+
+
+@router.get("/sign-in/{token}")
+def sign_in(request: Request, site: TheSite, token: str) -> Response:
+    """The secret moves to a cookie, so that it does not show in the address bar."""
+    link = _link(request, site, token)
+    if not link or link.role == "student":
+        raise HTTPException(404, UNKNOWN_LINK)
+    response = RedirectResponse("/staff", 303)
+    is_secure = request.url.scheme == "https"
+    response.set_cookie(_cookie_name(site), token, path="/staff", httponly=True, secure=is_secure)
+    return response
+
+
+@router.post("/staff/sign-out")
+def sign_out(site: TheSite, _: Staff, response: Response) -> dict[str, str]:
+    response.delete_cookie(_cookie_name(site), path="/staff")
+    return {}

@@ -1,0 +1,46 @@
+"""The application: every area's routes, behind the guards."""
+
+from importlib import import_module
+from importlib.util import find_spec
+
+from fastapi import FastAPI, Request, Response
+from fastapi.responses import RedirectResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+
+from stepmark.web import access
+from stepmark.web.guards import LARGEST_REQUEST, Guards
+from stepmark.web.pages import FORESEEN, refusal
+from stepmark.web.rates import Rates
+from stepmark.web.site import Site
+from templates.environment import BUILT_IN
+
+AREAS = ("student", "practice", "scans", "scans.pages", "scans.boxes", "staff")
+
+
+def create_app(site: Site | None) -> FastAPI:
+    """With no site, it offers practice alone."""
+    app = FastAPI(openapi_url=None)
+    app.state.site, app.state.rates = site, Rates()
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=LARGEST_REQUEST)
+    app.add_middleware(Guards)
+    for error in (*FORESEEN, Exception):
+        app.add_exception_handler(error, refusal)
+    app.add_api_route("/", _home)
+    app.add_api_route("/healthz", _health)
+    app.include_router(access.router)
+    for area in AREAS:
+        if find_spec(name := f"stepmark.web.{area}") and hasattr(import_module(name), "router"):
+            app.include_router(import_module(name).router)
+    app.mount("/static", StaticFiles(directory=BUILT_IN / "web" / "static"))
+    return app
+
+
+async def _home() -> Response:
+    return RedirectResponse("/practice")
+
+
+def _health(request: Request) -> dict[str, str]:
+    if site := request.app.state.site:
+        site.exam()
+    return {"status": "ready"}

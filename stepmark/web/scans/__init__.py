@@ -1,0 +1,1 @@
+"""The pages on which staff sort scanned pages and confirm how their boxes were read."""

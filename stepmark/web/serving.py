@@ -1,0 +1,69 @@
+"""Running the server."""
+
+import gc
+import socket
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+
+import sqlalchemy as sa
+import uvicorn
+from fastapi import FastAPI
+
+from exercises.errors import InputError
+from stepmark.exam.folder import ExamFolder
+from stepmark.store.connecting import open_store
+from stepmark.store.store import Store
+from stepmark.web.site import Site
+
+BACKLOG = 2048
+
+
+def listening_on(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=BACKLOG)
+    except OSError as error:
+        raise InputError(
+            f"Cannot listen on {host}, port {port} ({error.strerror}). Choose another with --port."
+        ) from None
+
+
+@contextmanager
+def open_site(folder: ExamFolder | None, database: str | None, address: str) -> Iterator[Site]:
+    with ExitStack() as stack:
+        if database:
+            store = stack.enter_context(open_store(database))
+        else:
+            assert folder
+            folder.require_built()
+            store = stack.enter_context(open_store(folder.store))
+            stack.enter_context(_write_ahead(store))
+        yield Site(store, address, folder)
+
+
+@contextmanager
+def _write_ahead(store: Store) -> Iterator[None]:
+    """Then no reader holds up a submission. Afterwards the exam is one plain file again."""
+    store.rows(sa.text("PRAGMA journal_mode = WAL"))
+    try:
+        yield
+    finally:
+        store.engine.dispose()
+        with suppress(sa.exc.OperationalError):  # Another command still has it open.
+            store.rows(sa.text("PRAGMA journal_mode = DELETE"))
+
+
+def run(app: FastAPI, listener: socket.socket) -> None:
+    # The access log is off, since a student's address is their secret.
+    settings = uvicorn.Config(
+        app,
+        access_log=False,
+        log_level="warning",
+        server_header=False,
+        ws="none",
+        backlog=BACKLOG,
+        timeout_graceful_shutdown=10,
+    )
+    gc.freeze()
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(settings).run([listener])
