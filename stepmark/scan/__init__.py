@@ -1,0 +1,1 @@
+"""Marking paper: scanned pages are sorted, read, confirmed and handed back."""
