@@ -1,0 +1,1 @@
+"""What is written in the boxes of a straightened page. It never sees the key."""

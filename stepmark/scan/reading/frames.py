@@ -1,0 +1,96 @@
+"""Finding the printed frame of a box, and rubbing it out from under the handwriting."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from stepmark.scan.reading.boxes import BoxToRead
+
+# Pixels to the millimetre. Every page is brought to this scale.
+MM = 8
+REACH = 10
+LINE = 3
+FAINTEST_LINE = 0.06
+
+# 0 is the paper and 1 is black.
+Darkness = NDArray[np.float32]
+
+
+class Frame(NamedTuple):
+    """The middle of each side, in pixels. `seen` is false if the lines are not there."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+    seen: bool
+
+    def area(self, grown: int = 0) -> tuple[slice, slice]:
+        return (
+            slice(max(self.top - grown, 0), self.bottom + grown + 1),
+            slice(max(self.left - grown, 0), self.right + grown + 1),
+        )
+
+
+def find_frame(dark: Darkness, box: BoxToRead, origin: tuple[int, int]) -> Frame:
+    """`origin` is the page's pixel at the top left of `dark`."""
+    left, right = (round(x * MM - 0.5) - origin[0] for x in (box.x, box.x + box.width))
+    top, bottom = (round(y * MM - 0.5) - origin[1] for y in (box.y, box.y + box.height))
+    if box.holds == "writing":
+        (rule,), _ = _lines(dark[:, left:right], [bottom])
+        return Frame(left, top + rule - bottom, right, rule, True)
+    (top, bottom), across = _lines(dark[:, left:right], [top, bottom])
+    (left, right), down = _lines(dark[top:bottom].T, [left, right])
+    return Frame(left, top, right, bottom, min(across, down) > FAINTEST_LINE)
+
+
+def _lines(dark: Darkness, expected: list[int]) -> tuple[list[int], float]:
+    """The rows of lines that have shifted together, and how dark the fainter one is.
+
+    Opposite sides are sought as a pair, since a neighbour's side may be nearer than the true one.
+    """
+    ridges = []
+    for row in expected:
+        profile = np.median(dark[row - REACH - LINE : row + REACH + LINE + 1], axis=1)
+        beside = np.minimum(profile[: -2 * LINE], profile[2 * LINE :])
+        ridges.append(profile[LINE:-LINE] - beside)
+    shift = int(np.argmax(np.min(ridges, axis=0) + 0.1 * np.sum(ridges, axis=0)))
+    start = max(shift - 1, 0)
+    shifts = [start + int(np.argmax(ridge[start : shift + 2])) for ridge in ridges]
+    rows = [row + each - REACH for row, each in zip(expected, shifts, strict=True)]
+    return rows, min(float(ridge[each]) for ridge, each in zip(ridges, shifts, strict=True))
+
+
+def rub_out(dark: Darkness, frame: Frame, is_ruled: bool) -> None:
+    """In place. A ruled box has only a line along the bottom."""
+    across = slice(frame.left - LINE, frame.right + LINE + 1)
+    down = slice(frame.top - LINE, frame.bottom + LINE + 1)
+    sides = [dark[frame.bottom - LINE - 1 : frame.bottom + LINE + 2, across]]
+    if not is_ruled:
+        sides.append(dark[frame.top - LINE - 1 : frame.top + LINE + 2, across])
+        sides += [dark[down, x - LINE - 1 : x + LINE + 2].T for x in (frame.left, frame.right)]
+    for side in sides:
+        _rub_out_line(side)
+
+
+def _rub_out_line(strip: Darkness) -> None:
+    """The line runs along the middle. Ink stays where it crosses the line or thickens it."""
+    band = strip[1:-1]
+    line = _running_median(band)
+    extra = band - line
+    # A sum across the line does not change when the line wanders by part of a pixel.
+    weight = float(np.median(line.sum(axis=0)))
+    gain = cv2.blur(extra.sum(axis=0, keepdims=True), (3, 1))
+    ink = np.where(gain > 0.12 + 0.2 * weight, extra / np.maximum(1 - line, 0.4), 0)
+    above, below = (cv2.dilate(strip[[row]], np.ones((1, 5), np.uint8)) for row in (0, -1))
+    crossing = np.minimum(np.minimum(above, below), band)
+    band[:] = np.maximum(ink, crossing).clip(0, 1)
+
+
+def _running_median(band: Darkness) -> Darkness:
+    """The line's own darkness, taken piece by piece because a long line is never quite level."""
+    pieces = np.array_split(band, max(1, band.shape[1] // (10 * MM)), axis=1)
+    levels = [np.median(piece, axis=1, keepdims=True).repeat(piece.shape[1], 1) for piece in pieces]
+    return np.hstack(levels)

@@ -1,0 +1,129 @@
+"""A page's handwriting, parted from the paper and the frames, and shared out among its boxes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from stepmark.scan.reading.boxes import BoxToRead
+from stepmark.scan.reading.frames import LINE, MM, Darkness, Frame, find_frame, rub_out
+
+MARGIN = 6 * MM
+FAINTEST_INK = 0.05
+# Half the gutter between two boxes.
+VERGE = 5
+
+
+@dataclass(frozen=True)
+class Ink:
+    """One box's own strokes, cropped close, with the darkest brought to 1.
+
+    `strength` is how dark they were, `overhang` how many millimetres they run past the frame,
+    and `intruded` whether there is also ink that may be a neighbour's, or a neighbour's may be its.
+    """
+
+    strokes: Darkness
+    strength: float
+    overhang: float
+    intruded: bool
+    frame_seen: bool
+
+
+def ink_of(page: NDArray[np.uint8], pixels_per_mm: float, boxes: Sequence[BoxToRead]) -> list[Ink]:
+    grey, origin = _part_with(boxes, page, pixels_per_mm)
+    dark = _darkness(grey)
+    frames = [find_frame(dark, box, origin) for box in boxes]
+    for box, frame in zip(boxes, frames, strict=True):
+        rub_out(dark, frame, box.holds == "writing")
+    _, blots, stats, _ = cv2.connectedComponentsWithStats(_inked(dark, frames))
+    # For each box and blot, how many pixels are in the box or on its verge.
+    held = np.array(
+        [np.bincount(blots[frame.area(VERGE)].ravel(), minlength=len(stats)) for frame in frames]
+    )
+    inside = np.array(
+        [np.bincount(blots[frame.area(-LINE)].ravel(), minlength=len(stats)) for frame in frames]
+    )
+    areas = stats[:, cv2.CC_STAT_AREA]
+    # Printed labels come close to a frame, but never inside it.
+    is_writing = (areas >= 4) & ((inside.sum(axis=0) >= 3) | (held.sum(axis=0) > 0.8 * areas))
+    is_writing &= (inside.sum(axis=0) >= 3) | (areas >= 12)
+    is_writing[0] = False
+    owners = np.where(is_writing, held.argmax(axis=0), -1)
+    inks = []
+    for at, frame in enumerate(frames):
+        intruded = bool(((owners != at) & is_writing & (inside[at] >= 6)).any())
+        intruded |= _has_dash_before(frame, stats[owners != at])
+        inks.append(_gathered(dark, blots, np.flatnonzero(owners == at), stats, frame, intruded))
+    return inks
+
+
+def _part_with(
+    boxes: Sequence[BoxToRead], page: NDArray[np.uint8], pixels_per_mm: float
+) -> tuple[NDArray[np.uint8], tuple[int, int]]:
+    """The part of the page that has the boxes, at our own scale, and where it starts."""
+    left = round(min(box.x for box in boxes) * MM) - MARGIN
+    top = round(min(box.y for box in boxes) * MM) - MARGIN
+    right = round(max(box.x + box.width for box in boxes) * MM) + MARGIN
+    bottom = round(max(box.y + box.height for box in boxes) * MM) + MARGIN
+    scale = pixels_per_mm / MM
+    source = cv2.GaussianBlur(page, (0, 0), 0.35 * scale) if scale > 1.2 else page
+    to_page = np.array(
+        [[scale, 0, (left + 0.5) * scale - 0.5], [0, scale, (top + 0.5) * scale - 0.5]]
+    )
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    size = (right - left, bottom - top)
+    part = cv2.warpAffine(source, to_page, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return np.asarray(part, np.uint8), (left, top)
+
+
+def _darkness(grey: NDArray[np.uint8]) -> Darkness:
+    """Against the paper nearby, so that shadows and tinted paper count for nothing."""
+    coarse = cv2.resize(grey, None, fx=1 / 4, fy=1 / 4, interpolation=cv2.INTER_AREA)
+    # Wider than a box is high, so that a box filled in solid is not taken for a shadow.
+    paper = cv2.morphologyEx(coarse, cv2.MORPH_CLOSE, np.ones((31, 31), np.uint8))
+    paper = cv2.resize(cv2.blur(paper.astype(np.float32), (3, 3)), grey.shape[::-1])
+    dark = 1 - grey / np.maximum(paper, 1)
+    # Closing follows the brightest of the noise, which leaves plain paper a little dark.
+    return np.asarray(dark - np.median(dark[::5, ::5]), np.float32)
+
+
+def _inked(dark: Darkness, frames: Sequence[Frame]) -> NDArray[np.uint8]:
+    """Whatever stands clear of the noise, less the blur around darker strokes."""
+    smooth = cv2.GaussianBlur(dark, (0, 0), 0.8)
+    within = np.concatenate([smooth[frame.area(-MM)][::2, ::2].ravel() for frame in frames])
+    # Ink only darkens, so the light side of the paper's spread is noise alone.
+    low, middle = np.percentile(within, [8, 42])
+    floor = middle + max(FAINTEST_INK, 4 * (middle - low))
+    nearby = cv2.dilate(smooth, np.ones((7, 7), np.uint8))
+    return np.asarray((smooth > floor) & (smooth > 0.4 * nearby), np.uint8)
+
+
+def _has_dash_before(frame: Frame, others: NDArray[np.int32]) -> bool:
+    """A minus sign that was squeezed in to the left of the box."""
+    x, y, width, height = others[:, :4].T
+    is_dash = (width >= MM) & (width < 4 * MM) & (height <= 0.4 * width) & (height < 0.9 * MM)
+    is_near = (x + width > frame.left - 1.2 * MM) & (x < frame.left)
+    return bool((is_dash & is_near & (y > frame.top + MM) & (y < frame.bottom - MM)).any())
+
+
+def _gathered(
+    dark: Darkness,
+    blots: NDArray[np.int32],
+    own: NDArray[np.intp],
+    stats: NDArray[np.int32],
+    frame: Frame,
+    intruded: bool,
+) -> Ink:
+    if not len(own):
+        return Ink(np.zeros((0, 0), np.float32), 0, 0, intruded, frame.seen)
+    x, y, width, height = stats[own, :4].T
+    left, top, right, bottom = x.min(), y.min(), (x + width).max(), (y + height).max()
+    area = Frame(left, top, right - 1, bottom - 1, True).area(1)
+    mask = np.isin(blots[area], own)
+    strength = float(np.percentile(dark[area][mask], 85))
+    soft = cv2.dilate(mask.astype(np.uint8), np.ones((3, 3), np.uint8))
+    strokes = (dark[area] * soft / max(strength, FAINTEST_INK)).clip(0, 1).astype(np.float32)
+    past = max(frame.left - left, frame.top - top, right - frame.right, bottom - frame.bottom, 0)
+    return Ink(strokes, strength, float(past / MM), intruded, frame.seen)

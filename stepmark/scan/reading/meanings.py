@@ -1,0 +1,77 @@
+"""What a recognised text means in a given box, if it is something that the box may hold."""
+
+import re
+from functools import lru_cache
+
+from exercises.arcs import folded
+from stepmark.scan.reading.boxes import BoxToRead
+
+_DECIMAL = r"(?:\d+(?:\.\d+)?|\.\d+)"
+_NUMBER = re.compile(rf"[-+]?{_DECIMAL}(?:/{_DECIMAL}|e[-+]?\d{{1,2}})?%?")
+_INFINITY = re.compile(r"-(?:[i1l]nf(?:inity)?|∞)", re.IGNORECASE)
+# Only shapes that a hand makes alike. In a number, an S or a B is still out of place.
+_AS_DIGITS = str.maketrans("oOоОοΟDlI|丨,", "00000001111.")
+_ALIKE = str.maketrans("0о1i|", "oolll")
+_SEPARATORS = ",;>→+"
+_IDLE = "-.[](){}'\""
+
+
+def meaning(text: str, box: BoxToRead) -> str | None:
+    """None if the box cannot hold it. No letter is added, dropped or changed to make it fit."""
+    if box.holds == "number":
+        return _number(text)
+    if not box.words:
+        return text or None
+    if box.holds in ("names", "list"):
+        return _several(text, box.words)
+    return _one(text, box.words)
+
+
+def _number(text: str) -> str | None:
+    joined = text.replace(" ", "")
+    if _INFINITY.fullmatch(joined):
+        return "-inf"
+    number = joined.translate(_AS_DIGITS)
+    # 05 is far more often 0.5 with a faint point than it is five.
+    if not _NUMBER.fullmatch(number) or re.match(r"[-+]?0\d", number):
+        return None
+    # Whether 1,250 is above a thousand is for the marker to say.
+    return number.replace(".", ",") if re.fullmatch(r"[-+]?[1-9]\d*,\d{3}", joined) else number
+
+
+def _outline(word: str) -> str:
+    """What is left of a word once all that handwriting does not show clearly is ignored."""
+    plain = folded(word).replace(" ", "")
+    return (plain.strip(_IDLE).replace("-", "") or plain).translate(_ALIKE)
+
+
+@lru_cache(maxsize=64)
+def _by_outline(words: tuple[str, ...]) -> dict[str, str | None]:
+    """Two words that look alike can be told apart only by a person."""
+    found: dict[str, str | None] = {}
+    for word in dict.fromkeys(words):
+        found[_outline(word)] = None if _outline(word) in found else word
+    return found
+
+
+def _one(text: str, words: tuple[str, ...]) -> str | None:
+    return _by_outline(words).get(_outline(text))
+
+
+def _several(text: str, words: tuple[str, ...]) -> str | None:
+    separators = "".join(each for each in _SEPARATORS if each not in words)
+    spaced = re.sub(r"#[# ]*", " ##", re.sub(f"[ {re.escape(separators)}]", " ", text))
+    found = [_parted(chunk, words) for chunk in spaced.split()]
+    return " ".join(filter(None, found)) if found and all(found) else None
+
+
+def _parted(chunk: str, words: tuple[str, ...]) -> str | None:
+    """The recogniser often misses a space, but 45 must not become the ids 4 and 5."""
+    if (word := _one(chunk, words)) or all(each.isdigit() for each in words):
+        return word
+    outline, known = _outline(chunk), _by_outline(words)
+    ways: list[list[list[str]]] = [[[]]]
+    for end in range(1, len(outline) + 1):
+        last_words = [(start, known.get(outline[start:end])) for start in range(end - 1)]
+        ways.append([[*way, last] for start, last in last_words if last for way in ways[start]][:2])
+    return " ".join(ways[-1][0]) if len(ways[-1]) == 1 else None

@@ -1,0 +1,87 @@
+"""The text recogniser that comes with rapidocr, run directly to get every likely reading."""
+
+import unicodedata
+from collections import Counter, defaultdict
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from exercises.errors import InputError
+from stepmark.scan.reading.frames import Darkness
+
+MODEL = "PP-OCRv6_rec_small.onnx"
+HEIGHT = 48
+WIDEST = 1600
+BEAM = 24
+LEAST_CHANCE = 0.002
+
+# The model also knows Chinese, and takes some plain strokes for its characters.
+_SAME = str.maketrans("一—–−‐ー_。、·•〇○", "------_.,..00")
+
+
+@cache
+def _model() -> tuple[Any, list[str]]:
+    """The session, and the character of each output. The first stands for no character."""
+    package = find_spec("rapidocr")
+    path = Path(package.origin).parent / "models" / MODEL if package and package.origin else None
+    if not path or not path.is_file():
+        raise InputError(
+            f"Handwriting is read by {MODEL}, which comes with rapidocr 3.10 and is not here. "
+            "Install it with: pip install 'stepmark[scan]'"
+        )
+    options = onnxruntime.SessionOptions()
+    # Pages are shared among processes, so more threads would only compete.
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    # It would keep a plan for each width of picture that it had ever seen.
+    options.enable_mem_pattern = False
+    session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    characters = session.get_modelmeta().custom_metadata_map["character"].split("\n")
+    plain = [unicodedata.normalize("NFKC", each).translate(_SAME) for each in characters if each]
+    return session, ["", *plain, " "]
+
+
+def recognise(strokes: Darkness, fill: float, stretch: float) -> dict[str, float]:
+    """Likely texts and their chances. The strokes take up `fill` of the picture's height."""
+    session, characters = _model()
+    (chances,) = session.run(None, {"x": _picture(strokes, fill, stretch)})[0]
+    columns = []
+    for column in chances:
+        likely: dict[str, float] = defaultdict(float)
+        for at in np.flatnonzero(column > LEAST_CHANCE):
+            likely[characters[at]] += float(column[at])
+        columns.append(dict(Counter(likely).most_common(8)))
+    return likely_texts(columns)
+
+
+def _picture(strokes: Darkness, fill: float, stretch: float) -> NDArray[np.float32]:
+    height = round(HEIGHT * fill)
+    width = int(np.clip(strokes.shape[1] * stretch * height / strokes.shape[0], 2, WIDEST))
+    method = cv2.INTER_AREA if height < strokes.shape[0] else cv2.INTER_LINEAR
+    picture = np.zeros((HEIGHT, max(HEIGHT, -(-(width + 16) // 8) * 8)), np.float32)
+    top, left = (HEIGHT - height) // 2, (picture.shape[1] - width) // 2
+    resized = cv2.resize(strokes, (width, height), interpolation=method)
+    picture[top : top + height, left : left + width] = resized
+    return np.repeat(1 - 2 * picture[None, None], 3, axis=1)
+
+
+def likely_texts(columns: list[dict[str, float]]) -> dict[str, float]:
+    """Beam search over CTC output, where a run of one character is that character once."""
+    beam = {("", ""): 1.0}
+    for column in columns:
+        longer: dict[tuple[str, str], float] = defaultdict(float)
+        for (text, last), chance in beam.items():
+            for character, its_chance in column.items():
+                added = "" if character == last else character
+                longer[text + added, character] += chance * its_chance
+        beam = dict(Counter(longer).most_common(2 * BEAM))
+    texts: dict[str, float] = defaultdict(float)
+    for (text, _), chance in beam.items():
+        texts[text.strip()] += chance
+    total = sum(texts.values())
+    return {text: chance / total for text, chance in Counter(texts).most_common(BEAM)}
