@@ -12,6 +12,7 @@ import numpy as np
 from exercises.arcs import Arc
 from exercises.blocks import Block
 from exercises.mistakes import Mistake
+from exercises.pictures import Frame
 from exercises.rounding import plain
 
 # A cell holds a number, a name, or a tuple or set that is right or wrong as a whole.
@@ -279,6 +280,9 @@ class Machine(Protocol):
 
     def scene(self, moves: Sequence[str]) -> Sequence[Block]:
         """How things stand after these moves."""
+
+    def frame(self, moves: Sequence[str]) -> Frame:
+        """The same for a web page, after sound moves."""
 
     def trying(self, moves: Sequence[str], move: str) -> Run:
         """One more move after sound ones: its fault, if any, and the share that it leaves open."""

@@ -9,12 +9,14 @@ import numpy as np
 
 from exercises.blocks import Block, Text
 from exercises.mistakes import Mistake
+from exercises.pictures import Frame
 from exercises.rounding import printed, rounded
 from exercises.shapes import Cells, Shape
 
 Value = TypeVar("Value")
 Mistakes = Mapping[Mistake, Value] | Callable[[], Mapping[Mistake, Value]]
 Working = Callable[[], Sequence[Block]]
+Pictures = Callable[[], Sequence[Frame]]
 
 # Where working is optional, right `final` steps earn everything, unless a `claim` is written
 # and wrong.
@@ -84,6 +86,7 @@ class Asked:
     nearest: Callable[[Cells], Any] | None
     working: Working | None
     scene: Working | None
+    pictures: Pictures | None = None
 
     @cached_property
     def mistakes(self) -> Mapping[Mistake, Any]:
@@ -120,6 +123,7 @@ class Ask:
         nearest: Callable[[Cells], Value] | None = None,
         working: Working | None = None,
         scene: Working | None = None,
+        pictures: Pictures | None = None,
     ) -> Value:
         """Put a step, and get the value that the work goes on from.
 
@@ -128,8 +132,9 @@ class Ask:
         ties, `nearest` finds the valid value closest to the cells that a student wrote.
         `working` makes the blocks that show the step worked, and is called only for a key.
         `scene` makes those that a drill shows first, such as a graph that has just shrunk.
+        `pictures` makes the frames through which a web page steps, above the working.
         """
-        asked = Asked(step, value, mistakes or {}, also, nearest, working, scene)
+        asked = Asked(step, value, mistakes or {}, also, nearest, working, scene, pictures)
         return cast(Value, self.put(asked))
 
     def put(self, asked: Asked) -> Any:

@@ -127,9 +127,9 @@ def _clear_spots(curves: list[list[complex]]) -> list[complex]:
     return spots
 
 
-def parse_figure(parse: Parse) -> Figure:
+def parse_figure(parse: Parse, rooted: bool = False) -> Figure:
     """Words in a row, with each arc rising above those that it spans."""
-    rooted = bool(parse.arcs or parse.tags)
+    rooted = rooted or bool(parse.arcs or parse.tags)
     words = [ROOT, *parse.words] if rooted else list(parse.words)
     tags = [ROOT, *parse.tags] if parse.tags else [""] * len(words)
     widths = [

@@ -1,30 +1,66 @@
-"""A figure as inline SVG. Its colours and type come from blocks.css."""
+"""A figure as inline SVG. Its colours and type come from blocks.css.
 
-from collections.abc import Iterable
+Each part has a `data-key`, by which a script knows it again in the next frame.
+"""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 
 from markupsafe import Markup
 
-from templates.figures import Arrow, Figure, Label, Point
+from exercises.arcs import Arc
+from exercises.blocks import Graph, Parse
+from templates.block_words import graph_in_words, parse_in_words
+from templates.figures import Arrow, Figure, Label, Point, graph_figure, parse_figure
 
 _MARGIN = 2
 _PIXELS_PER_MM = 4.8
 _BOX_HEIGHTS = {"node": 6.0, "score": 3.6}
 # Past this width a phone scrolls the picture, since its words would shrink out of sight.
-_WIDEST_SHRUNK = 105
+_WIDEST_SHRUNK = 120
 
 
-def svg(figure: Figure, description: str) -> Markup:
-    width, height = figure.width + 2 * _MARGIN, figure.height + 2 * _MARGIN
+def graph_svg(
+    graph: Graph, lit: Collection[Arc | str] = (), merged: Mapping[str, str] | None = None
+) -> Markup | None:
+    """None if the graph is too large to draw. A `merged` node lies unseen under its new one."""
+    if not (figure := graph_figure(replace(graph, stressed=()))):
+        return None
+
+    def look(part: Arc | str) -> str:
+        return " stressed" * (part in graph.stressed) + " lit" * (part in lit)
+
+    count = len(graph.scores)
+    arcs = list(zip(graph.scores, figure.arrows, figure.labels[:count], strict=True))
+    arcs.sort(key=lambda each: len(look(each[0])))
+    nodes = {label.text: label for label in figure.labels[count:]}
     parts = [
-        *(_arrow(arrow, "") for arrow in figure.arrows),
-        *(_arrow(arrow, " stressed") for arrow in figure.stressed_arrows),
-        *map(_label, figure.labels),
+        *(_arrow(arrow, look(arc)) for arc, arrow, _ in arcs),
+        *(_label(score, look(arc)) for arc, _, score in arcs),
+        *(_label(nodes[new]._replace(text=old), " merged") for old, new in (merged or {}).items()),
+        *(_label(label, look(node)) for node, label in nodes.items()),
     ]
+    return _svg(figure, graph_in_words(graph), parts, " dimmed" * bool(lit))
+
+
+def parse_svg(parse: Parse, lit: Collection[Arc] = (), rooted: bool = False) -> Markup:
+    figure = parse_figure(parse, rooted)
+    words = [label.text for label in figure.labels if label.style == "word"]
+    arcs = [Arc(words[head], words[dependent]) for head, dependent in parse.levels]
+    parts = [
+        _arrow(arrow, " lit" * (arc in lit), str(arc))
+        for arc, arrow in zip(arcs, figure.arrows, strict=True)
+    ]
+    return _svg(figure, parse_in_words(parse), [*parts, *map(_label, figure.labels)])
+
+
+def _svg(figure: Figure, description: str, parts: Iterable[Markup], look: str = "") -> Markup:
+    width, height = figure.width + 2 * _MARGIN, figure.height + 2 * _MARGIN
     return Markup(
         '<svg class="figure{}" role="img" aria-label="{}" viewBox="{} {} {:.1f} {:.1f}" '
         'width="{:.0f}" height="{:.0f}">{}</svg>'
     ).format(
-        " wide" * (width > _WIDEST_SHRUNK),
+        look + " wide" * (width > _WIDEST_SHRUNK),
         description,
         *(-_MARGIN, -_MARGIN, width, height),
         *(width * _PIXELS_PER_MM, height * _PIXELS_PER_MM),
@@ -36,17 +72,19 @@ def _points(points: Iterable[Point]) -> str:
     return " ".join(f"{x:g},{y:g}" for x, y in points)
 
 
-def _arrow(arrow: Arrow, look: str) -> Markup:
+def _arrow(arrow: Arrow, look: str, key: str = "") -> Markup:
     line = f"M{_points(arrow.curve[:1])}C{_points(arrow.curve[1:])}"
-    drawn = Markup('<g class="arc{}"><path d="{}"/><polygon points="{}"/></g>')
-    return drawn.format(look, line, _points(arrow.head))
+    drawn = Markup('<g class="arc{}" data-key="{}"><path d="{}"/><polygon points="{}"/></g>')
+    return drawn.format(look, key or _points(arrow.head[:2]), line, _points(arrow.head))
 
 
-def _label(label: Label) -> Markup:
+def _label(label: Label, look: str = "") -> Markup:
     (x, y), width, box = label.centre, label.width, Markup()
     if height := _BOX_HEIGHTS.get(label.style):
         box = Markup('<rect x="{:.2f}" y="{:.2f}" width="{:.2f}" height="{}" rx="{:.1f}"/>').format(
             x - width / 2, y - height / 2, width, height, height / 3
         )
-    drawn = Markup('<g class="figure-{}{}">{}<text x="{:.2f}" y="{:.2f}">{}</text></g>')
-    return drawn.format(label.style, " stressed" * label.stressed, box, x, y, label.text)
+    key = label.text if label.style in ("node", "word") else _points([label.centre])
+    text = Markup('<text x="{:.2f}" y="{:.2f}">{}</text>').format(x, y, label.text)
+    drawn = Markup('<g class="figure-{0}{1}" data-key="{0} {2}">{3}</g>')
+    return drawn.format(label.style, look, key, box + text)

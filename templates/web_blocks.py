@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from markupsafe import Markup, escape
 
 from exercises.blocks import Beside, Block, Formula, Graph, Lines, Matrix, Parse, Table, Text
-from templates.block_words import graph_in_words, parse_in_words
-from templates.figures import graph_figure, parse_figure
+from templates.block_words import graph_in_words
 from templates.html_blocks import as_formula, signed, table_rows
 from templates.mathml import mathml
-from templates.svg_figures import svg
+from templates.svg_figures import graph_svg, parse_svg
 
 
 def web_blocks(blocks: Iterable[Block]) -> Markup:
@@ -36,10 +35,10 @@ def _block(block: Block) -> Markup:
         case Table():
             return _box("table", _table(block))
         case Parse():
-            return _box("figure", svg(parse_figure(block), parse_in_words(block)))
+            return _box("figure", parse_svg(block))
         case Graph():
-            figure, words = graph_figure(block), graph_in_words(block)
-            return _box("figure", svg(figure, words)) if figure else _block(Text((words,)))
+            drawn = graph_svg(block)
+            return _box("figure", drawn) if drawn else _block(Text((graph_in_words(block),)))
         case Beside(blocks):
             return _box("beside", web_blocks(blocks))
 

@@ -17,6 +17,7 @@ from exercises.networks.attending_mistakes import (
     SCALES_ANYWAY,
     mistaken_weights,
 )
+from exercises.networks.softmax_pictures import attention_frames
 from exercises.networks.vectors import numbered
 from exercises.rounding import printed
 from exercises.shapes import Grid
@@ -156,6 +157,9 @@ class Head:
             shares,
             self._ranked(mistakes),
             working=lambda: [softmax_lines(visible, self.query_labels, self.decimals)],
+            pictures=lambda: attention_frames(
+                visible, self.query_labels, self.key_labels, self.decimals
+            ),
         )
 
     def output(

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from exercises.arcs import ROOT, Arc
-from exercises.blocks import Beside, Block, Graph, Lines, Parse, say
+from exercises.blocks import Beside, Block, Graph, Lines, Parse, Text, say
 from exercises.rounding import bracketed, printed
 from exercises.syntax.contraction import FORMS, Contraction, Form, Heads, Scores
 from exercises.syntax.naming import listed
@@ -55,7 +55,7 @@ def shrunk(nodes: Sequence[str], graph: Scores) -> list[Block]:
     return [say("The graph has shrunk to this:"), scored_graph(nodes, graph)]
 
 
-def contraction_working(contraction: Contraction, form: Form) -> list[Block]:
+def new_arc_lines(contraction: Contraction, form: Form) -> dict[Arc, Text]:
     def sum_for(arc: Arc) -> str:
         entering, text = arc.dependent in contraction.cycle, printed(contraction.scores[arc])
         if not entering and form != "rescaled":
@@ -65,10 +65,16 @@ def contraction_working(contraction: Contraction, form: Form) -> list[Block]:
         end = f"at {arc.dependent}" if entering else f"from {arc.head}"
         return f"{text} = {printed(contraction.rescored(arc, FORMS[form]))} {end}"
 
-    lines = [
-        say("%s:  %s.", new.shown, "the best of " * (len(old) > 1) + ";  ".join(map(sum_for, old)))
+    return {
+        new: say(
+            "%s:  %s.", new.shown, "the best of " * (len(old) > 1) + ";  ".join(map(sum_for, old))
+        )
         for new, old in contraction.sources.items()
-    ]
+    }
+
+
+def contraction_working(contraction: Contraction, form: Form) -> list[Block]:
+    lines = list(new_arc_lines(contraction, form).values())
     terms = " + ".join(bracketed(contraction.chosen(word)) for word in contraction.cycle)
     total = say(f"The cycle scores ${terms} = {printed(contraction.total)}$.")
     return [Lines([total, *lines] if form == "additive" else lines)]
@@ -86,11 +92,15 @@ def drawn_tree(tree: Heads, places: Mapping[str, int]) -> Parse:
     return Parse(sorted(tree, key=places.__getitem__), arcs_of(tree))
 
 
-def expansion(old: Contraction, entry: Arc, tree: Heads, places: Mapping[str, int]) -> list[Block]:
+def opening(old: Contraction, entry: Arc, places: Mapping[str, int]) -> Text:
     members = listed(sorted(old.cycle, key=places.__getitem__))
     replaced = Arc(old.heads[entry.dependent], entry.dependent)
     wording = "Open %s (%s). It is entered by %s, which replaces %s."
+    return say(wording, old.node, members, entry.shown, replaced.shown)
+
+
+def expansion(old: Contraction, entry: Arc, tree: Heads, places: Mapping[str, int]) -> list[Block]:
     return [
-        say(wording, old.node, members, entry.shown, replaced.shown),
+        opening(old, entry, places),
         drawn_tree({node: tree[node] for node in old.heads}, places),
     ]

@@ -7,7 +7,9 @@ from functools import cached_property
 from exercises.arcs import Arc
 from exercises.blocks import Block, Lines, Parse, Text, say
 from exercises.mistakes import Mistake
+from exercises.pictures import Frame
 from exercises.shapes import Run
+from exercises.syntax.move_pictures import moving
 from exercises.syntax.naming import listed
 from exercises.syntax.transitions import (
     LEFT_ARC,
@@ -91,6 +93,9 @@ class Derivations:
         arcs = [Arc(self.names[head], self.names[word]) for word, head in state.heads.items()]
         piles = Lines([pile("stack: ", state.stack), pile("buffer:", state.buffer)])
         return [Parse(self.names[1:], arcs), piles] if arcs else [piles]
+
+    def frame(self, moves: Sequence[str]) -> Frame:
+        return moving(self.names, self.oracle.start, moves)[-1]
 
     def trying(self, moves: Sequence[str], move: str) -> Run:
         state, words = self._after(moves), len(self.oracle.gold)

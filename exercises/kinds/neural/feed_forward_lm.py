@@ -25,6 +25,7 @@ from exercises.networks.dense import (
 )
 from exercises.networks.embeddings import Embeddings, check_known, looked_up, lookup_table
 from exercises.networks.phrases import draw_opening
+from exercises.networks.softmax_pictures import softmax_frames
 from exercises.networks.stages import Box, Layout
 from exercises.networks.vectors import check_sizes, numbered, places_of
 from exercises.networks.window_draws import draw_window_model
@@ -180,6 +181,7 @@ def work(given: Givens, ask: Ask) -> None:
         softmax(scores, ask.aside),
         {SKIPS_EXP: normalised(scores), NO_SOFTMAX: scores},
         working=lambda: [softmax_lines(scores[None], ["Softmax"], given.decimals)],
+        pictures=lambda: softmax_frames(scores, words, given.decimals),
     )
     top = int(probabilities.argmax())
     prompt = say("The most probable next word.")

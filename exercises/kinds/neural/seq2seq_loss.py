@@ -15,6 +15,7 @@ from exercises.givens import Conventions, Row, Rows, Word
 from exercises.kind import Difficulty, Kind
 from exercises.mistakes import Mistake
 from exercises.networks.change_of_base import nearest_quotients
+from exercises.pictures import Bars, Frame
 from exercises.rounding import fit_in, printed
 from exercises.shapes import Grid, Number, Shape
 from exercises.steps import Ask, Role, Step
@@ -197,6 +198,17 @@ def _step(name: str, prompt: str, shape: Shape, weight: float, slack: float, rol
     return Step(name, say(prompt), shape, weight, slack, role, hints=HINTS[name])
 
 
+def _loss_frames(given: Givens, picked: Array, losses: Array) -> list[Frame]:
+    probabilities = Bars("probabilities", given.labels, picked.tolist(), given.decimals, full=1)
+    return [
+        Frame(say("The model gave each target token this probability."), [probabilities]),
+        Frame(
+            say("The less likely the token, the larger its loss."),
+            [Bars("losses", given.labels, losses.tolist(), given.decimals)],
+        ),
+    ]
+
+
 def work(given: Givens, ask: Ask) -> None:
     def loss(probabilities: Array, base: str = given.log_base) -> Array:
         terms: Array = -np.log(probabilities) / np.log(BASES[base])
@@ -231,6 +243,7 @@ def work(given: Givens, ask: Ask) -> None:
                 ]
             )
         ],
+        pictures=lambda: _loss_frames(given, picked, terms),
     )
     goes_on = given.mean or given.perplexity
     total = ask(

@@ -16,6 +16,7 @@ from exercises.mistakes import Mistake
 from exercises.shapes import ArcSet, Names, Shape, Trace
 from exercises.steps import Ask, Step
 from exercises.syntax.derivations import RIGHT_ARC_POPS, SWAPS_DIRECTION, TOP_TWO, Derivations
+from exercises.syntax.move_pictures import moving
 from exercises.syntax.naming import listed, naming_note, node_names
 from exercises.syntax.supply import Need, Supply, pick_sentence, supply_notes
 from exercises.syntax.transitions import (
@@ -145,6 +146,7 @@ def work(given: Givens, ask: Ask) -> None:
         machine.key,
         lambda: machine.mistaken,
         working=lambda: [_trace_table(given, machine.key)],
+        pictures=lambda: moving(given.names, given.start, machine.key),
     )
 
 
@@ -208,6 +210,7 @@ def _run(given: Givens, moves: Sequence[str], ask: Ask) -> None:
             right[part],
             {mistake: end[part] for mistake, end in wrong.items() if end[part] != right[part]},
             working=(lambda: [_trace_table(given, moves)]) if part == 0 else None,
+            pictures=(lambda: moving(given.names, given.start, moves)) if part == 0 else None,
         )
 
 

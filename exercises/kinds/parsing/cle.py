@@ -23,6 +23,7 @@ from exercises.syntax.cle_mistakes import (
     TAIL_IN_CYCLE,
     WRONG_METHODS,
 )
+from exercises.syntax.cle_pictures import choosing, contracting, expanding, finding
 from exercises.syntax.cle_steps import contraction_steps, form, greedy_step
 from exercises.syntax.cle_teaching import (
     TOTAL_HINTS,
@@ -140,6 +141,7 @@ def _choose_heads(step: Step, graph: Scores, slipped: Heads, ask: Ask) -> Heads:
             say("The best score in each column gives that node's head."),
         ],
         scene=None if step.name == "greedy" else lambda: shrunk(list(best), graph),
+        pictures=lambda: choosing(graph, best),
     )
     return {word: heads[word] if (heads.get(word), word) in graph else best[word] for word in best}
 
@@ -155,6 +157,7 @@ def _contract(given: Givens, number: int, graph: Scores, heads: Heads, ask: Ask)
         working=lambda: [
             say("The chosen arcs run in a circle: %s.", listed([first[0], *first[::-1]], " → "))
         ],
+        pictures=lambda: finding(graph, heads, first),
     )
     contraction = Contraction(graph, heads, cycle, f"C{number}")
     if len(cycle) < 2 or not set(cycle) <= set(heads):
@@ -171,6 +174,7 @@ def _contract(given: Givens, number: int, graph: Scores, heads: Heads, ask: Ask)
         lambda: {mistake: arcs(method) for mistake, method in wrong.items()},
         also=[arcs(method) for method in FORMS.values() if method is not own],
         working=lambda: contraction_working(contraction, given.contraction),
+        pictures=lambda: contracting(contraction, given.contraction),
     )
 
     def misfit(method: Method) -> tuple[int, bool, float]:
@@ -219,6 +223,7 @@ def _expand(given: Givens, history: Sequence[Round], heads: Heads, ask: Ask) -> 
             [b for each in story for b in expansion(*each, places)] or [drawn_tree(implied, places)]
         ),
         scene=lambda: [say("No cycle is left. The chosen arcs are:"), drawn_tree(heads, places)],
+        pictures=lambda: expanding(heads, story, places),
     )
 
 

@@ -14,6 +14,7 @@ from exercises.errors import counted
 from exercises.givens import Conventions, Rows, Word
 from exercises.kind import Difficulty, Kind
 from exercises.mistakes import Mistake
+from exercises.pictures import Frame
 from exercises.rounding import fit_in, printed
 from exercises.shapes import Choice, Grid, Shape
 from exercises.steps import Ask, Role, Step
@@ -39,6 +40,7 @@ from exercises.syntax.move_model import (
     training_blocks,
     updated,
 )
+from exercises.syntax.move_pictures import piles
 from exercises.syntax.naming import listed, naming_note, node_names
 from exercises.syntax.supply import Need, Supply, pick_sentence, supply_notes
 from exercises.syntax.transitions import (
@@ -214,6 +216,9 @@ def _read_conditions(given: Givens, turn: Turn, strayed: Configuration, ask: Ask
         vector,
         mistakes,
         working=lambda: [where()],
+        pictures=lambda: [
+            Frame(say("Test each condition on these."), [piles(given.names, turn.state)])
+        ],
     )
 
 

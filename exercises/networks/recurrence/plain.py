@@ -19,6 +19,7 @@ from exercises.networks.recurrence.network import (
     numbered,
     times,
 )
+from exercises.networks.softmax_pictures import softmax_frames
 from exercises.shapes import Grid
 from exercises.steps import Ask, Role, Step
 
@@ -265,4 +266,5 @@ def output_layer(net: Network, state: Array, ask: Ask) -> None:
         softmax(scores, ask.aside),
         lambda: {SKIPS_EXP: normalised(scores)},
         working=lambda: [softmax_lines(scores[None], ["p"], net.rules.decimals)],
+        pictures=lambda: softmax_frames(scores, shape.columns, net.rules.decimals),
     )
