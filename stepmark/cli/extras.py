@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from exercises.errors import InputError
 
 _MODULES = {
-    "web": ("fastapi", "latex2mathml", "limits", "uvicorn"),
+    "web": ("fastapi", "latex2mathml", "limits", "uvicorn", "ziamath"),
     "postgres": ("psycopg",),
     "scan": ("cv2", "onnxruntime", "rapidocr"),
 }

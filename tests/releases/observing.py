@@ -1,0 +1,42 @@
+"""What a user can see of the exam and the drill history in the working folder."""
+
+import json
+from pathlib import Path
+
+from click.testing import CliRunner
+
+import stepmark
+from stepmark.cli.main import main
+
+
+def run(*words, typed=None):
+    home = {"STEPMARK_HOME": str(Path.cwd())}
+    result = CliRunner().invoke(main, list(map(str, words)), typed, home, catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+def described(problem):
+    return {"givens": problem.givens.model_dump(mode="json"), "key": problem.key()}
+
+
+def observed():
+    exam = stepmark.open_exam("exam")
+    students = json.loads(run("grade", "exam", "--json"))["students"]
+    history = list(map(json.loads, Path("history.jsonl").read_text().splitlines()))
+    return {
+        "problems": {
+            student: {name: described(each) for name, each in exam.problems(student).items()}
+            for student in exam.students()
+        },
+        "marks": {student["id"]: student for student in students},
+        "gradebook": Path("exam/results/gradebook.csv").read_text(),
+        "drilled": {
+            each["kind"]: described(
+                stepmark.generate(
+                    each["kind"], each["seed"], each["difficulty"], **each.get("options", {})
+                )
+            )
+            for each in history
+        },
+    }

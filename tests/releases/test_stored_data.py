@@ -1,0 +1,45 @@
+"""Each numbered folder holds what a release stored, and what that release showed of it."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.releases.observing import observed, run
+
+RELEASES = sorted(Path(__file__).parent.glob("[0-9]*"))
+
+
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+def expected(request, tmp_path, monkeypatch):
+    shutil.copytree(request.param, tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    return json.loads(Path("expected.json").read_text())
+
+
+def within(new, old):
+    """A later release may add fields."""
+    if isinstance(new, dict) and isinstance(old, dict):
+        return {name: within(new.get(name), old[name]) for name in old}
+    return new
+
+
+def test_it_gives_the_same_problems_and_marks(expected):
+    assert within(observed(), expected) == expected
+
+
+def test_marking_afresh_changes_no_released_mark(expected):
+    assert "would change nothing" in run("regrade", "exam", "exam.toml")
+
+
+def test_its_exam_file_still_builds_and_issues_nothing_new(expected):
+    said = run("build", "exam.toml", "--roster", "roster.csv", "--out", "exam", "--no-keys")
+    assert "0 sheets newly issued" in said
+
+
+def test_the_drill_history_is_read_whole(expected):
+    stats = run("drill", "--stats")
+    lines = [line.split() for line in stats.splitlines()]
+    drilled = {line[0] for line in lines if line and line[0] in expected["drilled"] and "1" in line}
+    assert drilled == expected["drilled"].keys()
