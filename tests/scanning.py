@@ -86,7 +86,7 @@ def _photographed(page, random, noise):
 
 
 def without_corner(page, pixels_per_mm, corner, reach=28):
-    """Folded under or torn off, `reach` millimetres each way. Corners go clockwise from top left."""
+    """Folded under or torn off, `reach` millimetres each way. Corner 0 is top left, 1 top right."""
     turned = np.rot90(page, corner).copy()
     side = round(reach * pixels_per_mm)
     cv2.fillConvexPoly(turned, np.int32([(0, 0), (side, 0), (0, side)]), 235)

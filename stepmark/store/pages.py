@@ -9,7 +9,7 @@ from typing import Literal
 import sqlalchemy as sa
 
 from stepmark.store import schema
-from stepmark.store.records import Stamp
+from stepmark.store.records import NOBODY, IssuedProblem, Layout, Sheet, Stamp
 from stepmark.store.store import Store
 
 # Every kept image has this resolution, so a box's place in millimetres finds it on its page.
@@ -166,3 +166,11 @@ def decisions_on_pages(store: Store) -> list[PageDecision]:
     """Oldest first."""
     rows = store.rows(sa.select(page_decisions).order_by(page_decisions.c.number))
     return [PageDecision(row.action, row.scan, row.sheet, row.page) for row in rows]
+
+
+def printed_sheet(store: Store, code: str) -> tuple[Sheet, list[Layout]]:
+    """Its problems, and each layout that it was printed in. Both are empty for an unknown code."""
+    problems = store.rows(sa.select(schema.problems).filter_by(sheet=code))
+    issued = {row.question: IssuedProblem(row.kind, row.givens) for row in problems}
+    layouts = store.rows(sa.select(schema.layouts).filter_by(sheet=code).order_by("code"))
+    return Sheet(code, NOBODY, issued), [Layout(*row) for row in layouts]

@@ -1,0 +1,93 @@
+"""Taking in a pile. Pages are recorded one by one and in order, so a second run just goes on."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import cv2
+
+from exercises.errors import InputError
+from stepmark.exam.folder import STORE_NAME
+from stepmark.exam.opened import Office
+from stepmark.files.gathering import LARGEST_ZIP, Gathered, gather
+from stepmark.scan.copies import keep_page
+from stepmark.scan.files import BadPageError, PileFile, grey_page, pile_file
+from stepmark.scan.identifying import SeenPage, identified
+from stepmark.store.connecting import open_store
+from stepmark.store.pages import Scan, scans_on_record
+from stepmark.store.records import Stamp
+
+
+@dataclass(frozen=True)
+class Pile:
+    files: list[PileFile] = field(default_factory=list)
+    refused: list[str] = field(default_factory=list)
+
+    @property
+    def pages(self) -> int:
+        return sum(file.pages for file in self.files)
+
+
+@contextmanager
+def pile_in(paths: Sequence[Path]) -> Iterator[Pile]:
+    """The files among these files, folders and zips. An exam folder's own are passed over."""
+    if missing := [str(path) for path in paths if not path.exists()]:
+        raise InputError(f"There is no file or folder {', '.join(missing)}.")
+    if exam := next(filter(_is_exam, paths), None):
+        raise InputError(f"{exam} is an exam folder. Give the files that the scanner made.")
+    pile = Pile()
+    with TemporaryDirectory(prefix="stepmark-") as unzipped:
+        for at, found in enumerate(gather(paths, _is_exam)):
+            try:
+                pile.files.append(_opened(found, Path(unzipped, str(at))))
+            except InputError as error:
+                pile.refused.append(str(error))
+        if not pile.files:
+            why = pile.refused or [f"There are no files in {', '.join(map(str, paths))}."]
+            raise InputError("\n".join([*why, "Nothing was scanned."]))
+        yield pile
+
+
+def _is_exam(path: Path) -> bool:
+    return (path / STORE_NAME).is_file()
+
+
+def _opened(found: Gathered | InputError, spare_path: Path) -> PileFile:
+    if isinstance(found, InputError):
+        raise found
+    path = Path(found.place)
+    if not path.is_file():
+        spare_path.write_bytes(found.read(LARGEST_ZIP))
+        path = spare_path
+    # A name need not be valid text, but the store's must be.
+    return pile_file(found.place.encode(errors="replace").decode(), path)
+
+
+def take_in_pile(office: Office, pile: Pile, stamp: Stamp) -> int:
+    """Says how many pages were new. A file is known by its contents, whatever its name."""
+    known = {(scan.file_hash, scan.file_page) for scan in scans_on_record(office.store)}
+    new: dict[tuple[str, int], tuple[PileFile, int]] = {}
+    for file in pile.files:
+        for page in range(1, file.pages + 1):
+            if (file.hash, page) not in known:
+                new.setdefault((file.hash, page), (file, page))
+    looking = partial(_look_at, office.folder.store)
+    for seen in office.workers.map(looking, list(new.values()), "Scanning"):
+        keep_page(office.store, seen, stamp)
+    return len(new)
+
+
+def _look_at(store_path: Path, place: tuple[PileFile, int]) -> SeenPage:
+    # Each worker has one core.
+    cv2.setNumThreads(1)
+    file, page = place
+    origin = Scan(file.name, file.hash, page, "unreadable")
+    try:
+        picture = grey_page(file, page)
+    except BadPageError as error:
+        return SeenPage(replace(origin, why=str(error)))
+    with open_store(store_path) as store:
+        return identified(store, picture, origin)
