@@ -32,6 +32,11 @@ def kind_names() -> list[str]:
     return sorted({*_modules(), *_registered()})
 
 
+def topic_of(name: str) -> str:
+    """The folder that holds a kind, such as "parsing". Empty for another package's kind."""
+    return _modules()[name].split(".")[-2] if name in _modules() else ""
+
+
 def find_kind(name: str) -> "AnyKind":
     spelt = str(name).strip().lower()
     if spelt in _modules():

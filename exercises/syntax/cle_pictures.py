@@ -16,7 +16,7 @@ def choosing(scores: Scores, heads: Heads) -> list[Frame]:
     nodes, chosen, frames = [ROOT, *heads], arcs_of(heads), []
     for count, arc in enumerate(chosen, 1):
         rivals = [each for each in scores if each.dependent == arc.dependent]
-        wording = "Of the arcs into %s, the best comes from %s, with %s."
+        wording = "Of the arcs into “%s”, the best comes from “%s”, with %s."
         picture = LitGraph(Graph(nodes, scores, chosen[:count]), [arc.dependent, *rivals])
         frames.append(Frame(say(wording, arc.dependent, arc.head, printed(scores[arc])), [picture]))
     whole = LitGraph(Graph(nodes, scores, chosen))

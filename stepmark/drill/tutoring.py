@@ -4,15 +4,13 @@ from dataclasses import replace
 
 from exercises.answer_blocks import answer_block
 from exercises.problem import Problem
-from exercises.shapes import ArcRows, Cells, Choice, Heads, Shape, Trace
+from exercises.shapes import ArcRows, Cells, Choice, Shape, Trace
 from exercises.steps import Asked
-from grader.diagnosis import follow
-from grader.following import Follower, Script
 from grader.judging import Judgement
-from grader.reading.reading import Reading
 from stepmark.drill.dialogue import Dialogue, SkipStep
 from stepmark.drill.entry import Entry, how_to_type
 from stepmark.drill.hints import TRIES, Hints
+from stepmark.drill.route import Route, completed, with_prompts
 from stepmark.drill.rows import row_labels, row_of
 from stepmark.drill.showing import Goal, has_picture, show_statement, show_step, show_worked
 from stepmark.drill.tally import Tally, traps
@@ -28,31 +26,21 @@ class Tutor:
         self.dialogue, self.screen = dialogue, dialogue.screen
         self.problem, self.tally = problem, tally
         self.decimals: int = problem.givens.decimals
-        self.accepted: dict[str, Cells] = {}
+        self.route = Route(problem)
         self.goal = Goal(self.screen, problem)
 
     def run(self) -> None:
         show_statement(self.screen, self.problem)
         weights = {}
-        while asked := self._next_step():
+        while asked := self.route.next_step:
             weights[asked.step.name] = asked.step.weight
             self._teach(asked)
         earned = sum(weight * self.tally.shares[name] for name, weight in weights.items())
         self.tally.score = earned / (sum(weights.values()) or 1)
 
-    def _follow(self, answers: dict[str, Cells]) -> Follower:
-        readings = {name: Reading(cells) for name, cells in answers.items()}
-        return follow(Script(self.problem, {}, readings), "guarded")
-
-    def _next_step(self) -> Asked | None:
-        """On the student's own route, which another valid method may have changed."""
-        route = self._follow(self.accepted).asked
-        return next((asked for name, asked in route.items() if name not in self.accepted), None)
-
     def _show_accepted(self) -> None:
-        route = self._follow(self.accepted).asked
-        for name, cells in self.accepted.items():
-            step = route[name].step
+        for name, cells in self.route.accepted.items():
+            step = self.route.follower.asked[name].step
             show_step(self.screen, step)
             self.screen.show(answer_view(answer_block(step, cells, self.decimals)))
 
@@ -80,11 +68,11 @@ class Tutor:
             cells = step.round_cells(asked.cells, self.decimals)
         elif self.tally.shares[step.name] == 1 and not hints.given:
             self.tally.avoided |= traps(asked, self.decimals)
-        self.accepted[step.name] = cells
+        self.route = self.route.after(step.name, cells)
 
     def _take_tries(self, asked: Asked, hints: Hints) -> Cells | None:
         """None if the student gives up, or runs out of tries."""
-        name, shape, kept = asked.step.name, _with_prompts(asked), Cells()
+        name, shape, kept = asked.step.name, with_prompts(asked), Cells()
 
         def hint() -> None:
             if not hints.give_next():
@@ -101,13 +89,11 @@ class Tutor:
                 cells = Entry(self.dialogue, shape, asked.cells, kept).take()
             except SkipStep:
                 return None
-            judgement = self._follow(self.accepted | {name: cells}).judgements[name]
-            # The marker takes no answer for a blank, though an empty list may be the right one.
-            share = 1 if cells == asked.cells else judgement.share
-            self.tally.shares.setdefault(name, share)
-            if share == 1:
+            judgement = self.route.after(name, cells).judgement(name)
+            self.tally.shares.setdefault(name, judgement.share)
+            if judgement.share == 1:
                 self._confirm(asked, hints)
-                return {key: cells.get(key, cell) for key, cell in judgement.expected.items()}
+                return completed(judgement)
             self.tally.note(judgement.mistake)
             show_faults(self.screen, judgement, self.decimals)
             if isinstance(shape, ArcRows) and cells.keys() == asked.cells.keys():
@@ -126,12 +112,6 @@ class Tutor:
         shape = asked.step.shape
         if has_picture(working) or (isinstance(shape, Choice) and shape.texts):
             self.screen.show(working_view(working))
-
-
-def _with_prompts(asked: Asked) -> Shape:
-    """A sheet hides which nodes are left, but a drill has just shown them."""
-    shape = asked.step.shape
-    return replace(shape, labels=tuple(asked.cells)) if isinstance(shape, Heads) else shape
 
 
 def _tries_for(shape: Shape) -> int:

@@ -1,0 +1,5 @@
+"""Practice in the browser. It needs no account and no exam, and the server remembers nothing."""
+
+from stepmark.web.practice.routes import router
+
+__all__ = ["router"]

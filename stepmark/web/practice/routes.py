@@ -1,0 +1,152 @@
+"""The pages of practice, and the requests that they make."""
+
+import logging
+import secrets
+from collections.abc import AsyncIterator, Sequence
+from typing import Annotated, Any
+
+import anyio
+from fastapi import APIRouter, Depends, HTTPException, Response
+from fastapi.responses import RedirectResponse
+
+from exercises.catalogue import find_kind, kind_names, topic_of
+from exercises.errors import InputError
+from exercises.problem import key_steps, rounding_rule, statement
+from exercises.shapes import Cells
+from stepmark.drill.recipe import SEEDS
+from stepmark.drill.route import Route, with_prompts
+from stepmark.web.access import ANYONE
+from stepmark.web.pages import page
+from stepmark.web.practice.addresses import DIFFICULTIES, Address, address_of
+from stepmark.web.practice.cards import Card, cards_from, fragment, standing
+from stepmark.web.practice.checking import check_boxes, check_move, require_sound
+from stepmark.web.practice.font import serve_font
+from stepmark.web.practice.work import Done, Work, route_of, step_in_hand, trace_of
+from templates.web_blocks import web_blocks
+from templates.web_form import read_as
+
+log = logging.getLogger("stepmark")
+
+PROBLEM = "/practice/{kind}/{difficulty}/{seed}"
+LONGEST_QUEUE = 200
+
+_turns = anyio.Semaphore(1)
+
+
+async def _turn() -> AsyncIterator[None]:
+    """One request is worked at a time, so that practice cannot take the threads of an exam."""
+    if _turns.statistics().tasks_waiting >= LONGEST_QUEUE:
+        raise HTTPException(503, "Practice is busy. Try again in a moment.", {"Retry-After": "5"})
+    async with _turns:
+        yield
+
+
+async def _address(kind: str, difficulty: str, seed: str, variation: str = "") -> Address:
+    return address_of(kind, difficulty, variation, seed)
+
+
+TheAddress = Annotated[Address, Depends(_address)]
+
+_pages = APIRouter(dependencies=[ANYONE, Depends(_turn, scope="function")])
+
+
+@_pages.get("/practice")
+def all_kinds() -> Response:
+    topics: dict[str, list[Address]] = {}
+    for name in kind_names():
+        try:
+            find_kind(name)
+        except InputError as error:  # Another package's broken kind must not hide the rest.
+            log.warning("%s", error)
+        else:
+            topics.setdefault(topic_of(name) or "more", []).append(Address(name))
+    return page("practice/kinds", topics=topics, difficulties=DIFFICULTIES)
+
+
+@_pages.get("/practice/{kind}")
+@_pages.get("/practice/{kind}/{difficulty}")
+def any_problem(kind: str, difficulty: str = "medium", variation: str = "") -> Response:
+    address = address_of(kind, difficulty, variation, str(secrets.randbelow(SEEDS)))
+    return RedirectResponse(address.link(), 303)
+
+
+def _problem_page(name: str, address: Address, **values: Any) -> Response:
+    return page(
+        f"practice/{name}",
+        address=address,
+        difficulties=DIFFICULTIES,
+        statement=web_blocks(statement(address.problem)),
+        rounding=rounding_rule(address.problem),
+        **values,
+    )
+
+
+@_pages.get(PROBLEM)
+def problem(address: TheAddress) -> Response:
+    return _problem_page("problem", address, cards=cards_from(Route(address.problem), [], 0))
+
+
+@_pages.get(f"{PROBLEM}/solution")
+def solution(address: TheAddress) -> Response:
+    steps, decimals = key_steps(address.problem).values(), address.problem.givens.decimals
+    cards = [Card(number, asked, decimals) for number, asked in enumerate(steps, 1)]
+    return _problem_page("solution", address, cards=cards)
+
+
+@_pages.post(f"{PROBLEM}/resume")
+def resume(address: TheAddress, work: Work) -> dict[str, Any]:
+    route = route_of(address.problem, work.done)
+    if (asked := route.next_step) and (trace := trace_of(asked)):
+        require_sound(trace, work.moves)
+    return {"cards": cards_from(route, work.done, 0, work.moves)}
+
+
+@_pages.post(f"{PROBLEM}/read")
+def read(address: TheAddress, work: Work) -> dict[str, Any]:
+    return read_as(with_prompts(step_in_hand(route_of(address.problem, work.done))), work.boxes)
+
+
+@_pages.post(f"{PROBLEM}/check")
+def check(address: TheAddress, work: Work) -> dict[str, Any]:
+    route = route_of(address.problem, work.done)
+    asked = step_in_hand(route)
+    trace = trace_of(asked)
+    verdict = check_move(trace, work.moves) if trace else check_boxes(route, asked, work.boxes)
+    if verdict.state == "right":
+        return _going_on(route, work.done, verdict.cells or {})
+    if trace and verdict.state == "unfinished":
+        return {"standing": standing(trace, work.moves)}
+    return {"verdict": fragment("verdict", verdict=verdict), "off": verdict.off}
+
+
+@_pages.post(f"{PROBLEM}/keep")
+def keep(address: TheAddress, work: Work) -> dict[str, Any]:
+    route = route_of(address.problem, work.done)
+    asked = step_in_hand(route)
+    cells = None if trace_of(asked) else check_boxes(route, asked, work.boxes).cells
+    if cells is None:
+        raise InputError("The work cannot go on from this answer. Try again, or show the step.")
+    return _going_on(route, work.done, cells)
+
+
+@_pages.post(f"{PROBLEM}/show")
+def show(address: TheAddress, work: Work) -> dict[str, Any]:
+    route = route_of(address.problem, work.done)
+    asked = step_in_hand(route)
+    cells = asked.step.round_cells(asked.cells, address.problem.givens.decimals)
+    return _going_on(route, work.done, cells, shown=True)
+
+
+def _going_on(
+    route: Route, done: Sequence[Done], cells: Cells, shown: bool = False
+) -> dict[str, Any]:
+    step = step_in_hand(route).step
+    entry = Done(step=step.name, answer=step.shape.json(cells), shown=shown)
+    cards = cards_from(route.after(step.name, cells), [*done, entry], len(done))
+    return {"done": entry.model_dump(), "cards": cards}
+
+
+router = APIRouter()
+# With no limit by address: a class that shares one all opens its exam at once.
+router.add_api_route("/fonts/maths.ttf", serve_font)
+router.include_router(_pages)
