@@ -7,16 +7,17 @@ enough in the class that chance would hardly ever bring such a pair about.
 """
 
 import json
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from hashlib import blake2b
 from math import comb, log2
 from typing import Any, NamedTuple
 
 from exercises.arcs import Arc
 from exercises.problem import Problem, key_steps
-from exercises.shapes import ArcRows, Cells, Choice, Lists, Shape, Trace, Writing
-from exercises.steps import show_cell
+from exercises.shapes import ArcRows, Cells, Choice, Lists, Trace, Writing
+from exercises.steps import Step, show_cell
 from grader.diagnosis import follow
 from grader.following import Script
 from grader.judging import Judgement
@@ -31,91 +32,110 @@ MOST_OWNERS = 12
 MOST_SUSPECTS = 5
 
 
-class Clue(NamedTuple):
-    """One cell, with every word replaced by its position, as a neighbour would copy it."""
+# The hash of one cell or of three in a row, which is small enough to hold for a whole class.
+Clue = int
 
-    question: str
-    step: str
-    place: Hashable
-    value: Hashable
+
+class Cell(NamedTuple):
+    """With every word replaced by its position, as a neighbour would copy it."""
+
+    place: str
+    value: str
+    clue: Clue
 
 
 @dataclass
 class Fingerprint:
-    """`owned` is what one student's variants give, and `foreign` describes each foreign cell.
+    """`owned` is what one student's variants give. `foreign` describes each question's other cells.
 
-    `owned_runs` and `foreign_runs` hold each three cells in a row, which are rarer than one.
+    `owned` and `foreign_runs` also hold each three cells in a row, which are rarer than one.
     """
 
-    owned: set[Clue] = field(default_factory=set)
-    foreign: dict[Clue, str] = field(default_factory=dict)
-    owned_runs: set[tuple[Clue, ...]] = field(default_factory=set)
-    foreign_runs: set[tuple[Clue, ...]] = field(default_factory=set)
+    owned: list[Clue] = field(default_factory=list)
+    foreign: dict[str, dict[Clue, str]] = field(default_factory=dict)
+    foreign_runs: list[Clue] = field(default_factory=list)
 
     def add(self, question: str, problem: Problem, answers: Mapping[str, object]) -> None:
         decimals = problem.givens.decimals
         for name, asked in key_steps(problem).items():
             keyed = asked.step.round_cells(asked.cells, decimals)
-            self._own(list(_clues(question, name, asked.step.shape, keyed, decimals).values()))
-            self.owned.add(_verbatim(question, name, asked.step.shape.json(keyed)))
+            self._own(list(_cells(question, asked.step, keyed, decimals).values()))
+            self.owned.append(_verbatim(question, name, asked.step.shape.json(keyed)))
         judgements = follow(Script(problem, answers), "always").judgements if answers else {}
         for name, judgement in judgements.items():
             self._add_step(question, judgement, answers.get(name), decimals)
+        self.owned = list(dict.fromkeys(self.owned))
 
     def _add_step(self, question: str, judgement: Judgement, raw: object, decimals: int) -> None:
         step, written = judgement.asked.step, judgement.reading.cells
         if isinstance(step.shape, Writing | Choice):
             return
+        foreign, code = self.foreign.setdefault(question, {}), f"{question}.{step.name}"
         if judgement.reading.problems and not judgement.share:
             # Copied word for word, an answer names words that this problem does not have.
-            self.foreign[_verbatim(question, step.name, raw)] = f"{question}.{step.name}, verbatim"
+            foreign[_verbatim(question, step.name, raw)] = f"{code}, verbatim"
         elif written:
-            self.owned.add(_verbatim(question, step.name, raw))
-        clues = _clues(question, step.name, step.shape, written, decimals)
+            self.owned.append(_verbatim(question, step.name, raw))
+        cells = _cells(question, step, written, decimals)
         if isinstance(step.shape, Trace):
-            wrong: Sequence[Any] = list(clues) if judgement.share < 1 else []
+            wrong: Sequence[Any] = list(cells) if judgement.share < 1 else []
         else:
             wrong = [] if judgement.mistake else judgement.wrong
-        self._own([clue for at, clue in clues.items() if at not in wrong])
-        if wrong and (len(clues) == 1 or len({clue.value for clue in clues.values()}) > 1):
-            self.foreign_runs.update(_runs(list(clues.values())))
+        self._own([cell for at, cell in cells.items() if at not in wrong])
+        if wrong and (len(cells) == 1 or len({cell.value for cell in cells.values()}) > 1):
+            self.foreign_runs += _runs(list(cells.values()))
             for at in wrong:
-                cell = tuple(written.values()) if isinstance(step.shape, Trace) else written[at]
+                value = tuple(written.values()) if isinstance(step.shape, Trace) else written[at]
                 label = "" if isinstance(step.shape, Trace) else step.shape.label(at)
-                place = f"{question}.{step.name}{', ' if label else ''}{label}"
-                self.foreign[clues[at]] = f"{place}: {show_cell(cell)}"
+                foreign[cells[at].clue] = (
+                    f"{code}{', ' if label else ''}{label}: {show_cell(value)}"
+                )
 
-    def _own(self, clues: list[Clue]) -> None:
-        self.owned.update(clues)
-        self.owned_runs.update(_runs(clues))
+    def _own(self, cells: list[Cell]) -> None:
+        self.owned += [cell.clue for cell in cells] + _runs(cells)
+
+
+def _clue(text: str) -> Clue:
+    """Python's own hash of a text differs from one process to the next."""
+    return int.from_bytes(blake2b(text.encode(), digest_size=7).digest())
 
 
 def _verbatim(question: str, step: str, answer: object) -> Clue:
-    return Clue(question, step, "verbatim", "".join(json.dumps(answer, default=str).split()))
+    return _clue(f"{question}.{step} verbatim {''.join(json.dumps(answer, default=str).split())}")
 
 
-def _runs(clues: list[Clue]) -> Iterator[tuple[Clue, ...]]:
-    ordered = sorted(clues, key=lambda clue: repr(clue.place))
-    return zip(ordered, ordered[1:], ordered[2:], strict=False)
+def _runs(cells: list[Cell]) -> list[Clue]:
+    clues = [cell.clue for cell in sorted(cells)]
+    return [hash(run) for run in zip(clues, clues[1:], clues[2:], strict=False)]
 
 
-def _clues(question: str, step: str, shape: Shape, cells: Cells, decimals: int) -> dict[Any, Clue]:
-    if isinstance(shape, Trace):
-        return {(): Clue(question, step, (), tuple(cells.values()))} if cells else {}
+def _cells(question: str, step: Step, cells: Cells, decimals: int) -> dict[Any, Cell]:
+    shape = step.shape
     positions = {name: at for at, name in enumerate(getattr(shape, "names", ()))}
     labels = shape.labels if isinstance(shape, ArcRows | Lists) else ()
     rows = {label: at for at, label in enumerate(labels)}
 
-    def placed(part: Any) -> Hashable:
+    def placed(part: Any) -> str:
         if isinstance(part, tuple):
-            return tuple(map(placed, part))
-        return round(part, decimals) if isinstance(part, float) else positions.get(part, part)
+            return f"({', '.join(map(placed, part))})"
+        if isinstance(part, float):
+            # 3.0 and 3 are the same answer, and so are -0.0 and 0.
+            return str(round(part, decimals) + 0.0).removesuffix(".0")
+        return ascii(positions.get(part, part))
 
-    def clue(at: Any, cell: Any) -> Clue:
-        is_just_the_arc = isinstance(at, Arc) and cell == str(at)
-        return Clue(question, step, rows.get(at, placed(at)), is_just_the_arc or placed(cell))
+    def cell(place: str, value: str) -> Cell:
+        return Cell(place, value, _clue(f"{question}.{step.name} {place} {value}"))
 
-    return {at: clue(at, cell) for at, cell in cells.items() if shape.counts(at)}
+    if isinstance(shape, Trace):
+        return {(): cell("", placed(tuple(cells.values())))} if cells else {}
+    return {
+        at: cell(
+            str(rows[at]) if at in rows else placed(at),
+            "the arc" if isinstance(at, Arc) and value == str(at) else placed(value),
+        )
+        for at, value in cells.items()
+        if shape.counts(at)
+    }
 
 
 @dataclass(frozen=True)
@@ -131,27 +151,25 @@ class Likeness:
 
 def likenesses(prints: Mapping[str, Fingerprint]) -> list[Likeness]:
     """Strongest first, with at most one classmate for each of a student's questions."""
-    owners: dict[Hashable, list[str]] = defaultdict(list)
+    # Only a clue that is foreign to someone is ever looked up.
+    owners: dict[Clue, list[str]] = {clue: [] for each in prints.values() for clue in _odd(each)}
     for student, each in prints.items():
-        for clue in (*each.owned, *each.owned_runs):
+        for clue in owners.keys() & each.owned:
             owners[clue].append(student)
     enough = 2 * log2(max(len(prints), 2)) + MARGIN_BITS
     found = []
     for student, each in prints.items():
-        by_question: dict[str, list[Clue]] = defaultdict(list)
-        for clue in each.foreign:
-            by_question[clue.question].append(clue)
         weighed = [
-            (_evidence(by_question, prints[other], owners, len(prints)), other)
+            (_evidence(each, prints[other], owners, len(prints)), other)
             for other in _suspects(student, each, owners)
         ]
         explained: set[str] = set()
         for evidence, other in sorted(weighed, key=lambda pair: -_bits(pair[0])):
             fresh = {name: part for name, part in evidence.items() if name not in explained}
-            cells = [each.foreign[clue] for _, clues in fresh.values() for clue in clues]
+            cells = [each.foreign[name][c] for name, (_, clues) in fresh.items() for c in clues]
             if _bits(fresh) >= enough and len(cells) >= LEAST_CELLS:
                 explained |= set(fresh)
-                foreign = sum(len(by_question[name]) for name in fresh)
+                foreign = sum(len(each.foreign[name]) for name in fresh)
                 found.append((_bits(fresh), Likeness(student, other, list(fresh), cells, foreign)))
     return [likeness for _, likeness in sorted(found, key=lambda pair: -pair[0])]
 
@@ -163,25 +181,26 @@ def _bits(evidence: Evidence) -> float:
     return sum(bits for bits, _ in evidence.values())
 
 
-def _suspects(student: str, own: Fingerprint, owners: Mapping[Hashable, list[str]]) -> list[str]:
-    votes: Counter[str] = Counter()
-    for clue in (*own.foreign, *own.foreign_runs) if len(own.foreign) >= LEAST_CELLS else ():
-        if len(sharing := owners.get(clue, [])) <= MOST_OWNERS:
-            votes.update(other for other in sharing if other != student)
+def _odd(own: Fingerprint) -> list[Clue]:
+    """The foreign cells and runs of a script that has enough of them to be listed."""
+    cells = [clue for clues in own.foreign.values() for clue in clues]
+    return [*cells, *own.foreign_runs] if len(cells) >= LEAST_CELLS else []
+
+
+def _suspects(student: str, own: Fingerprint, owners: Mapping[Clue, list[str]]) -> list[str]:
+    rare = [owners[clue] for clue in _odd(own) if len(owners[clue]) <= MOST_OWNERS]
+    votes = Counter(other for sharing in rare for other in sharing if other != student)
     return sorted(votes, key=lambda other: (-votes[other], other))[:MOST_SUSPECTS]
 
 
 def _evidence(
-    by_question: Mapping[str, list[Clue]],
-    other: Fingerprint,
-    owners: Mapping[Hashable, list[str]],
-    class_size: int,
+    own: Fingerprint, other: Fingerprint, owners: Mapping[Clue, list[str]], class_size: int
 ) -> Evidence:
     """For each question that mostly fits: the surprise of the fit, in bits, and its cells."""
-    evidence = {}
-    for question, clues in by_question.items():
-        shared = [clue for clue in clues if clue in other.owned]
-        if len(shared) >= LEAST_SHARE * len(clues):
+    evidence, theirs = {}, set(other.owned)
+    for question, clues in own.foreign.items():
+        shared = [clue for clue in clues if clue in theirs]
+        if shared and len(shared) >= LEAST_SHARE * len(clues):
             rarity = sum(log2((class_size + 1) / (len(owners[clue]) + 1)) for clue in shared)
             # Any of the foreign cells might have been the ones to match.
             evidence[question] = rarity - log2(comb(len(clues), len(shared))), shared
