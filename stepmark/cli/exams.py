@@ -28,14 +28,12 @@ def demo(folder: Path) -> None:
     Builds an exam of five kinds for 30 simulated students in DIR (default: stepmark-demo), has
     them answer with slips and misconceptions, grades them, and shows one marked script.
     """
-    from stepmark.exam.demo import most_telling, run_demo
+    from stepmark.exam.demo import run_demo
     from stepmark.exam.workers import Workers
     from templates.terminal_script import script_view
 
     with Workers(progress_bar) as workers:
-        report = run_demo(folder, workers)
-    script = most_telling(report.marks.results).script
-    assert script
+        report, script = run_demo(folder, workers)
     show(script_view(script))
     say("That is one marked script. All the students are simulated.")
     summarise(report, folder)
@@ -204,7 +202,8 @@ def check(file: Path) -> None:
 @click.argument("folder", metavar="DIR", type=PATH)
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=PATH)
 @click.option("--json", "as_json", is_flag=True, help="Print every mark as JSON.")
-def grade(folder: Path, paths: tuple[Path, ...], as_json: bool) -> None:
+@click.option("--no-feedback", is_flag=True, help="Skip students' feedback, which is much faster.")
+def grade(folder: Path, paths: tuple[Path, ...], as_json: bool, no_feedback: bool) -> None:
     """Take in submissions, and mark all that the exam holds.
 
     Each PATH is an answer file (.txt), JSON, a spreadsheet or an online form's responses (.csv,
@@ -216,7 +215,7 @@ def grade(folder: Path, paths: tuple[Path, ...], as_json: bool) -> None:
     from stepmark.exam.results import result_json
 
     with office_of(folder) as office:
-        report = grading.grade(office, paths)
+        report = grading.grade(office, paths, not no_feedback)
     intake = report.intake
     for message in intake.set_aside:
         warn(f"Set aside: {message}")

@@ -48,7 +48,8 @@ def summarise(report: "GradeReport", folder: Path) -> None:
     say(f"Gradebook:   {folder / 'results' / 'gradebook.csv'}")
     if any(result.script for result in results):
         say(f"Report:      {folder / 'results' / 'report.html'}")
-        say(f"Feedback:    {folder / 'results' / 'feedback'}")
+        skipped = f"skipped; `{command_line('grade', folder)}` makes it"
+        say(f"Feedback:    {folder / 'results' / 'feedback' if report.has_feedback else skipped}")
 
 
 def what_next(report: "GradeReport", folder: Path) -> str:
@@ -69,6 +70,8 @@ def what_next(report: "GradeReport", folder: Path) -> str:
     if "marked" not in statuses:
         return f"give the students' files, as in `{command_line('grade', folder, 'ANSWERS')}`"
     if all(result.is_released for result in report.marks.results if result.marks):
+        if not report.has_feedback:
+            return f"make the feedback with `{command_line('grade', folder)}`"
         return "send each student their feedback, and export the grades with `stepmark export`"
     release = f"freeze the marks with `{command_line('release', folder)}`"
     if report.to_review:

@@ -1,16 +1,18 @@
 """The whole class's marks: worked out from the records or, once released, as they were frozen."""
 
-from collections.abc import Collection, Sequence
+import json
+import zlib
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from typing import Any, NamedTuple
 
-from pydantic import TypeAdapter
-
+from stepmark.exam.definition import Definition
 from stepmark.exam.issuing import digest
+from stepmark.exam.keeping import Part, stored_form
 from stepmark.exam.opened import BuiltExam, Office
-from stepmark.exam.scripts import Case, Result, mark_case
+from stepmark.exam.scripts import Case, Result, abridged, is_abridged, mark_case
 from stepmark.exam.standing import standing_attendance, standing_overrides
-from stepmark.store.records import Attempt
+from stepmark.store.records import Attempt, Student
 
 
 @dataclass(frozen=True)
@@ -19,7 +21,7 @@ class ClassMarks:
 
     exam: BuiltExam
     cases: list[Case]
-    results: list[Result]
+    results: Sequence[Result]
     unmatched: list[Attempt]
 
     @property
@@ -27,6 +29,103 @@ class ClassMarks:
         """The students whose released marks lack a later submission or decision."""
         pairs = zip(self.cases, self.results, strict=True)
         return [c.student.id for c, r in pairs if r.is_released and r.basis != _basis(c)]
+
+
+class Record(NamedTuple):
+    """All that a student's marks depend on. `frozen` is what was last released, compressed."""
+
+    case: Case
+    frozen: bytes | None = None
+
+    def is_released(self) -> bool:
+        """A regrade may have left a student pending or excused, and so with no mark to freeze."""
+        return bool(self.frozen and json.loads(zlib.decompress(self.frozen))["status"] == "marked")
+
+
+class Packed(NamedTuple):
+    """A whole result, in a thirtieth of its memory."""
+
+    data: bytes
+    student: Student
+    is_released: bool
+
+    def thawed(self) -> Result:
+        result = _WHOLE.unpacked(self.data)
+        if not self.is_released:
+            return result
+        # A corrected name shows even on released marks.
+        script = result.script and replace(result.script, name=self.student.name)
+        return replace(result, student=self.student, script=script, is_released=True)
+
+
+@dataclass(frozen=True)
+class Thawing(Sequence[Result]):
+    """Results that are thawed each time they are looked at, since a class of them is too large."""
+
+    packed: Sequence[Packed]
+
+    def __len__(self) -> int:
+        return len(self.packed)
+
+    def __getitem__(self, at: int | slice) -> Any:
+        return Thawing(self.packed[at]) if isinstance(at, slice) else self.packed[at].thawed()
+
+    def __iter__(self) -> Iterator[Result]:
+        return (each.thawed() for each in self.packed)
+
+
+def class_marks(office: Office, only: Collection[str] | None = None) -> ClassMarks:
+    """With `only`, just the students who have those ids. For a list, `class_summary` is quicker."""
+    exam = office.exam()
+    cases = read_cases(office, exam, only)
+    results = Thawing(packed_results(office, exam, records_of(office, cases)))
+    return ClassMarks(exam, cases, results, office.store.unmatched())
+
+
+def class_summary(office: Office, only: Collection[str] | None = None) -> ClassMarks:
+    """The same marks with abridged scripts, which serve every list and table but no student."""
+    exam = office.exam()
+    cases = read_cases(office, exam, only)
+    tasks = [(record.case.student.id, record) for record in records_of(office, cases)]
+    results = list(map(_SUMMARY.unpacked, _SUMMARY.packed(office, exam.definition, tasks)))
+    return ClassMarks(exam, cases, results, office.store.unmatched())
+
+
+def marked_afresh(office: Office, exam: BuiltExam, cases: Sequence[Case]) -> Sequence[Result]:
+    """Whatever was released."""
+    return Thawing(packed_results(office, exam, list(map(Record, cases))))
+
+
+def frozen(results: Sequence[Result]) -> dict[str, bytes]:
+    assert not any(map(is_abridged, results))
+    return {result.student.id: stored_form(Result).dump_json(result) for result in results}
+
+
+def read_cases(office: Office, exam: BuiltExam, only: Collection[str] | None = None) -> list[Case]:
+    attempts, decisions = office.store.attempts(only), office.store.decisions(only)
+    overrides, attendance = standing_overrides(decisions), standing_attendance(decisions)
+    return [
+        Case(
+            student,
+            next(reversed(exam.sheets_of(student)), None),
+            [(each, exam.by_code[each.sheet]) for each in attempts.get(student.id, ())],
+            overrides.get(student.id, ()),
+            attendance.get(student.id),
+        )
+        for student in (exam.students if only is None else exam.having_ids(only))
+    ]
+
+
+def records_of(office: Office, cases: Sequence[Case]) -> list[Record]:
+    released = office.store.released([case.student.id for case in cases])
+    return [Record(case, released.get(case.student.id)) for case in cases]
+
+
+def packed_results(office: Office, exam: BuiltExam, records: Sequence[Record]) -> list[Packed]:
+    pairs = [(each.case, each.frozen if each.is_released() else None) for each in records]
+    tasks = [(case.student.id, case) for case, released in pairs if not released]
+    fresh = iter(_WHOLE.packed(office, exam.definition, tasks))
+    return [Packed(data or next(fresh), case.student, bool(data)) for case, data in pairs]
 
 
 def _basis(case: Case) -> str:
@@ -38,50 +137,16 @@ def _basis(case: Case) -> str:
     )
 
 
-@cache
-def _stored_form() -> TypeAdapter[Result]:
-    return TypeAdapter(Result)
+def _whole(definition: Definition, case: Case) -> Result:
+    return replace(mark_case(definition, case), basis=_basis(case))
 
 
-def frozen(results: Sequence[Result]) -> dict[str, bytes]:
-    return {result.student.id: _stored_form().dump_json(result) for result in results}
+def _summary(definition: Definition, record: Record) -> Result:
+    case = record.case
+    if record.frozen and record.is_released():
+        return abridged(Packed(record.frozen, case.student, True).thawed())
+    return replace(mark_case(definition, case, in_full=False), basis=_basis(case))
 
 
-def read_cases(office: Office, exam: BuiltExam, only: Collection[str] | None = None) -> list[Case]:
-    attempts, decisions = office.store.attempts(), office.store.decisions()
-    overrides, attendance = standing_overrides(decisions), standing_attendance(decisions)
-    return [
-        Case(
-            student,
-            next(reversed(exam.sheets_of(student)), None),
-            [(each, exam.by_code[each.sheet]) for each in attempts.get(student.id, ())],
-            overrides.get(student.id, ()),
-            attendance.get(student.id),
-        )
-        for student in exam.students
-        if only is None or student.id in only
-    ]
-
-
-def marked_afresh(office: Office, exam: BuiltExam, cases: Sequence[Case]) -> list[Result]:
-    results = office.workers.map(partial(mark_case, exam.definition), cases, "Marking")
-    return [replace(each, basis=_basis(case)) for each, case in zip(results, cases, strict=True)]
-
-
-def class_marks(office: Office, only: Collection[str] | None = None) -> ClassMarks:
-    """With `only`, just the students who have those ids."""
-    exam, stored = office.exam(), office.store.released()
-    cases = read_cases(office, exam, only)
-    thawed = (_thawed(stored[case.student.id], case) for case in cases if case.student.id in stored)
-    # A regrade may have left a student pending or excused, and so with no mark to keep frozen.
-    released = {result.student.id: result for result in thawed if result.status == "marked"}
-    fresh = iter(marked_afresh(office, exam, [c for c in cases if c.student.id not in released]))
-    results = [released.get(case.student.id) or next(fresh) for case in cases]
-    return ClassMarks(exam, cases, results, office.store.unmatched())
-
-
-def _thawed(stored: bytes, case: Case) -> Result:
-    """A corrected name shows even on released marks."""
-    result = _stored_form().validate_json(stored)
-    script = result.script and replace(result.script, name=case.student.name)
-    return replace(result, student=case.student, script=script, is_released=True)
+_WHOLE = Part("script", "Marking", _whole, Result)
+_SUMMARY = Part("summary", "Marking", _summary, Result)

@@ -8,6 +8,7 @@ from exercises.steps import Step
 from grader.simulated_class import sitting
 from grader.typing_out import blank_lines, typed_lines
 from stepmark.exam.building import build
+from stepmark.exam.class_marks import class_marks
 from stepmark.exam.definition import Definition
 from stepmark.exam.folder import ExamFolder
 from stepmark.exam.grading import GradeReport, grade
@@ -23,13 +24,15 @@ from stepmark.files.text import write_whole
 from stepmark.store.connecting import open_store
 from stepmark.store.records import Sheet
 from templates.papers import answer_file
+from templates.scripts import MarkedScript
 from templates.views import QuestionView
 
 CLASS_SIZE = 30
 SEED = "the demo's seed, which is no secret"
 
 
-def run_demo(root: Path, workers: Workers) -> GradeReport:
+def run_demo(root: Path, workers: Workers) -> tuple[GradeReport, MarkedScript]:
+    """Also gives one script to show."""
     exam_file, roster, folder = root / "exam.toml", root / "roster.csv", ExamFolder(root)
     is_ours = exam_file.is_file() and SEED.encode() in exam_file.read_bytes()
     if root.exists() and not is_ours and any(p.name != ".unfinished" for p in root.iterdir()):
@@ -44,7 +47,11 @@ def run_demo(root: Path, workers: Workers) -> GradeReport:
     for sheet in exam.sheets:
         write_whole(handed_in / f"{sheet.student.id}.txt", _answers(exam.definition, sheet))
     with at_work_in(root, workers) as office:
-        return grade(office, [handed_in])
+        report = grade(office, [handed_in])
+        chosen = max(report.marks.results, key=_interest).student.id
+        (result,) = class_marks(office, [chosen]).results
+    assert result.script
+    return report, result.script
 
 
 def _answers(definition: Definition, sheet: Sheet) -> str:
@@ -62,13 +69,9 @@ def _answers(definition: Definition, sheet: Sheet) -> str:
     return "# Written by a simulated student.\n" + answer_file(paper, None, lines)
 
 
-def most_telling(results: list[Result]) -> Result:
-    """A script that shows both follow-through and a named mistake."""
-
-    def interest(result: Result) -> tuple[int, float]:
-        steps = [step for marks in result.marks.values() for step in marks.steps.values()]
-        follows = sum(step.verdict == "follow-through" for step in steps)
-        named = sum(step.mistake is not None for step in steps)
-        return min(follows, 2) + min(named, 2), sum(step.score for step in steps)
-
-    return max(results, key=interest)
+def _interest(result: Result) -> tuple[int, float]:
+    """Highest for a script that shows both follow-through and a named mistake."""
+    steps = [step for marks in result.marks.values() for step in marks.steps.values()]
+    follows = sum(step.verdict == "follow-through" for step in steps)
+    named = sum(step.mistake is not None for step in steps)
+    return min(follows, 2) + min(named, 2), sum(step.score for step in steps)

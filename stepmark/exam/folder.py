@@ -52,8 +52,10 @@ class ExamFolder:
     def key(self, sheet: Sheet) -> Path:
         return self.root / "keys" / f"{_place(sheet)}.pdf"
 
-    def feedback(self, student_id: str, suffix: str = "txt") -> Path:
-        return self.results / "feedback" / f"{file_stem(student_id)}.{suffix}"
+    def feedback_files(self, student_id: str) -> tuple[Path, Path]:
+        """The text and the PDF."""
+        folder, stem = self.results / "feedback", file_stem(student_id)
+        return folder / f"{stem}.txt", folder / f"{stem}.pdf"
 
     def require_built(self) -> None:
         if not self.store.is_file():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from exercises.errors import InputError, counted
 from stepmark.exam.attempts import content
-from stepmark.exam.class_marks import ClassMarks, class_marks
+from stepmark.exam.class_marks import ClassMarks, class_summary
 from stepmark.exam.intake import Intake, take_in
 from stepmark.exam.opened import Office
 from stepmark.exam.results import write_tables
@@ -18,14 +18,18 @@ from stepmark.store.records import Attempt
 
 @dataclass(frozen=True)
 class GradeReport:
+    """The scripts in `marks` are abridged."""
+
     marks: ClassMarks
     intake: Intake
     notes: list[str]
     to_review: int
     alike: int
+    has_feedback: bool
 
 
-def grade(office: Office, paths: Sequence[Path] = ()) -> GradeReport:
+def grade(office: Office, paths: Sequence[Path] = (), feedback: bool = True) -> GradeReport:
+    """The gradebook comes first, since the report and the feedback take longer."""
     if missing := [str(path) for path in paths if not path.exists()]:
         raise InputError(f"There is no file or folder {', '.join(missing)}.")
     if any(path.resolve() == office.folder.root.resolve() for path in paths):
@@ -33,17 +37,17 @@ def grade(office: Office, paths: Sequence[Path] = ()) -> GradeReport:
             f"{office.folder.root} is the exam itself. Give the files that students handed in."
         )
     intake = take_in(office, paths)
-    marks = class_marks(office)
+    marks = class_summary(office)
     review = write_tables(office, marks)
     alike = write_report(office, marks, review)
-    write_feedback(office, marks)
+    write_feedback(office, marks, feedback)
     arrived = {attempt.student for attempt in intake.taken_in}
     notes = [
         note
         for case, result in zip(marks.cases, marks.results, strict=True)
         for note in _notes(case, result, marks.exam.definition.submission, arrived)
     ]
-    return GradeReport(marks, intake, [*intake.notes, *notes], len(review), alike)
+    return GradeReport(marks, intake, [*intake.notes, *notes], len(review), alike, feedback)
 
 
 def _is_same(one: Attempt, other: Attempt) -> bool:

@@ -1,9 +1,10 @@
 """A built exam, read from its store."""
 
+import threading
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -55,6 +56,15 @@ class BuiltExam:
         return self._by_student.get(student.id, [])
 
     @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {student.id: at for at, student in enumerate(self.students)}
+
+    def having_ids(self, ids: Collection[str]) -> list[Student]:
+        """In roster order."""
+        places = {self._positions[each] for each in ids if each in self._positions}
+        return [self.students[at] for at in sorted(places)]
+
+    @cached_property
     def _by_id(self) -> dict[str, Student | None]:
         found: dict[str, Student | None] = {}
         for student in self.students:
@@ -99,16 +109,23 @@ def read_built(store: Store, folder: ExamFolder) -> BuiltExam:
     return BuiltExam(record.code, definition, store.students(), store.sheets())
 
 
-@dataclass(frozen=True)
+@dataclass
 class Office:
-    """What a command has in hand while it works on a built exam."""
+    """What a command or a server has in hand while it works on a built exam."""
 
     folder: ExamFolder
     store: Store
     workers: Workers
+    _read: tuple[str, BuiltExam] | None = None
+    _reading: threading.Lock = field(default_factory=threading.Lock)
 
     def exam(self) -> BuiltExam:
-        return read_built(self.store, self.folder)
+        """Read again only after a build, a regrade or an assignment has changed it."""
+        edition = self.store.edition()
+        with self._reading:
+            if not self._read or self._read[0] != edition:
+                self._read = edition, read_built(self.store, self.folder)
+            return self._read[1]
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """Printing one student's documents. Workers import this, so it stays clear of the store."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -60,6 +60,21 @@ def is_current(root: Path, path: Path, source_hash: str, known: Mapping[str, Out
     name = within(root, path)
     return path.is_file() and known.get(name) == Output(
         name, source_hash, file_hash(path.read_bytes())
+    )
+
+
+def are_current(
+    root: Path, signature: str, files: Sequence[Path], known: Mapping[str, Output]
+) -> bool:
+    """Whether a text file and its PDFs are as they were made, from what `signature` stands for.
+
+    The text's record holds the signature. It is always made together with those of the PDFs.
+    """
+    text, *pdfs = files
+    records = [known.get(within(root, pdf)) for pdf in pdfs]
+    return is_current(root, text, signature, known) and all(
+        record and is_current(root, pdf, record.source_hash, known)
+        for pdf, record in zip(pdfs, records, strict=True)
     )
 
 

@@ -4,24 +4,25 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from exercises.rounding import printed
+from stepmark.decisions.review_list import review_list
 from stepmark.exam.class_marks import ClassMarks
 from stepmark.exam.opened import Office
-from stepmark.exam.scripts import PENDING, Result, score
+from stepmark.exam.scripts import Result, score
 from stepmark.files.tables import csv_text
 from stepmark.files.text import write_whole
 from templates.report import Doubt
 
-WITHHELD = "Follow-through withheld: the step follows from earlier values that were mostly wrong."
-OUTDATED = "The answers have changed since an override. It stands, unless the sheet is another."
-
 
 def write_tables(office: Office, marks: ClassMarks) -> list[Doubt]:
     """Writes the gradebook and the review list, and gives the latter."""
-    write_whole(office.folder.results / "gradebook.csv", csv_text(_gradebook(marks)))
-    review = [doubt for result in marks.results for doubt in doubts(result)]
+    write_whole(office.folder.results / "gradebook.csv", gradebook_text(marks))
+    review = review_list(marks, office.store.decisions())
     write_whole(office.folder.results / "review.csv", csv_text([Doubt._fields, *review]))
     return review
+
+
+def gradebook_text(marks: ClassMarks) -> str:
+    return csv_text(_gradebook(marks))
 
 
 def _gradebook(marks: ClassMarks) -> Iterator[list[str]]:
@@ -36,22 +37,6 @@ def _gradebook(marks: ClassMarks) -> Iterator[list[str]]:
             by_id = {question.id: question.score for question in script.questions}
             scores = [*(by_id[name] for name in ids), script.score]
         yield [student.id, student.name, *scores, *[result.status] * has_status]
-
-
-def doubts(result: Result) -> Iterator[Doubt]:
-    who = result.student.id, result.student.name
-    for question in result.script.questions if result.script else ():
-        if question.id in result.outdated:
-            yield Doubt(*who, question.id, "", question.score, "", OUTDATED, "")
-        for shown in question.steps:
-            step = result.marks[question.id].steps[shown.name]
-            reasons = [f"Not read: {why}." for why in step.unread]
-            reasons += [WITHHELD] if step.withheld else []
-            reasons += [step.feedback] if step.verdict == PENDING else []
-            if reasons:
-                would_be = printed(step.score + step.withheld) if step.withheld else ""
-                why, answer = " ".join(reasons), "; ".join(shown.written)
-                yield Doubt(*who, question.id, shown.name, shown.score, would_be, why, answer)
 
 
 def result_json(result: Result) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Marking one student's whole paper."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from exercises.problem import Problem
@@ -14,9 +14,10 @@ from stepmark.exam.definition import Definition
 from stepmark.exam.papers import question_title
 from stepmark.exam.standing import Attendance, Override, overridden
 from stepmark.store.records import Attempt, Sheet, Student
-from templates.scripts import MarkedQuestion, MarkedScript, in_detail, marked_steps
+from templates.scripts import MarkedQuestion, MarkedScript, MarkedStep, in_detail, marked_steps
 
 PENDING = "pending"
+FAULT = "stepmark failed on this question"
 NO_SCRIPT = "No script has been taken in."
 
 # "missing" is a student who was there, and whose script is not. "unknown" handed in nothing, and
@@ -70,7 +71,8 @@ def _shown(total: float | None) -> str:
     return PENDING if total is None else printed(total)
 
 
-def mark_case(definition: Definition, case: Case) -> Result:
+def mark_case(definition: Definition, case: Case, in_full: bool = True) -> Result:
+    """If not `in_full`, the script comes abridged, which takes much less time."""
     attempt, sheet = _counting(definition, case.handed_in) or (None, case.sheet)
     overrides = applying_overrides(case, sheet)
     sittings = [sheet.sitting] if attempt and sheet else [each.sitting for each in overrides]
@@ -92,8 +94,7 @@ def mark_case(definition: Definition, case: Case) -> Result:
             judgements = {name: each for name, each in judgements.items() if name not in waiting}
         own = overridden(own, [each for each in overrides if each.question == question.id])
         marks[question.id], title = own, question_title(question)
-        shown = marked_steps(problem, answers, own)
-        steps = [in_detail(step, problem, judgements.get(step.name)) for step in shown]
+        steps = (_every_step if in_full else _telling_steps)(problem, answers, own, judgements)
         questions.append(
             MarkedQuestion(question.id, title, _shown(score(own)), printed(own.out_of), steps)
         )
@@ -111,6 +112,45 @@ def mark_case(definition: Definition, case: Case) -> Result:
         return Result(student, status, marks, script)
     outdated = _outdated(case, attempt)
     return Result(student, status, marks, script, attempt.number, attempt.source, outdated)
+
+
+def _every_step(
+    problem: Problem, answers: Mapping[str, object], marks: Marks, judged: Mapping[str, Judgement]
+) -> list[MarkedStep]:
+    shown = marked_steps(problem, answers, marks)
+    return [in_detail(step, problem, judged.get(step.name)) for step in shown]
+
+
+def _telling_steps(
+    problem: Problem, answers: Mapping[str, object], marks: Marks, judged: Mapping[str, Judgement]
+) -> list[MarkedStep]:
+    telling = Marks({name: step for name, step in marks.steps.items() if _is_telling(step)})
+    told = {name: each.mistake.explanation for name, each in judged.items() if each.mistake}
+    return [
+        replace(step, explanation=told.get(step.name, ""))
+        for step in marked_steps(problem, answers, telling)
+    ]
+
+
+def _is_telling(step: StepMarks) -> bool:
+    return bool(step.mistake or step.unread or step.withheld or step.verdict == PENDING)
+
+
+def abridged(result: Result) -> Result:
+    """Its script keeps only the steps that the review list or the report may name, less cells."""
+    if result.script is None:
+        return result
+    questions = []
+    for question in result.script.questions:
+        marks = result.marks[question.id].steps
+        steps = [replace(s, cells=()) for s in question.steps if _is_telling(marks[s.name])]
+        questions.append(replace(question, steps=steps))
+    return replace(result, script=replace(result.script, questions=questions))
+
+
+def is_abridged(result: Result) -> bool:
+    questions = result.script.questions if result.script else ()
+    return any(len(each.steps) < len(result.marks[each.id].steps) for each in questions)
 
 
 def _held_back(marks: Marks, waiting: Mapping[str, str]) -> Marks:
@@ -205,5 +245,5 @@ def _marked(
         return marks_from(follower, definition.working, points), follower.judgements
     except Exception as error:
         # A fault in the marker is not the student's, and must not hold up the class.
-        remark = f"stepmark failed on this question ({error!r}), so a person must mark it."
+        remark = f"{FAULT} ({error!r}), so a person must mark it."
         return pending_marks(problem, points, remark), {}

@@ -30,12 +30,16 @@ def silently(results: Iterable[Any], total: int, title: str) -> Iterable[Any]:
     return results
 
 
+def _collect_seldom() -> None:
+    """The work makes many short-lived objects and few cycles."""
+    gc.set_threshold(50_000)
+
+
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Each worker has one core, on which Typst's own threads would only get in each other's way.
     os.environ["RAYON_NUM_THREADS"] = "1"
-    # The work makes many short-lived objects and few cycles.
-    gc.set_threshold(50_000)
+    _collect_seldom()
 
     def stop_with_parent() -> None:
         if parent := parent_process():
@@ -77,6 +81,7 @@ class Workers:
             context = get_context("fork" if _has_one_thread() else "spawn")
             self._pool = ProcessPoolExecutor(min(MOST_WORKERS, _cores()), context, _start_worker)
             gc.freeze()
+            _collect_seldom()
             # The first task starts the processes, which must not inherit an open store or lock.
             self._pool.submit(int)
 
@@ -84,7 +89,7 @@ class Workers:
         self, work: Callable[[Task], Result], tasks: Sequence[Task], title: str
     ) -> Iterator[Result]:
         if self._pool:
-            size = min(5, 1 + len(tasks) // 50)
+            size = min(20, 1 + len(tasks) // 50)
             results = self._pool.map(partial(_placing_faults, work), tasks, chunksize=size)
         else:
             results = map(work, tasks)

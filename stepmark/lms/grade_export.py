@@ -8,7 +8,7 @@ from pathlib import Path
 
 from exercises.errors import InputError, counted
 from exercises.rounding import printed
-from stepmark.exam.class_marks import ClassMarks, class_marks
+from stepmark.exam.class_marks import ClassMarks, class_summary
 from stepmark.exam.opened import Office
 from stepmark.exam.roster import read_class_list
 from stepmark.exam.scripts import Result
@@ -55,7 +55,7 @@ class Exported:
 
 
 def export_grades(office: Office, request: Request) -> Exported:
-    system, marks = request.system, class_marks(office)
+    system, marks = request.system, class_summary(office)
     definition = marks.exam.definition
     listed, as_listed, notes = _as_listed(marks.exam.students, request)
     items = next(

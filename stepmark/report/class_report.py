@@ -14,8 +14,14 @@ from templates.report import ClassReport, Doubt, report_html
 
 def write_report(office: Office, marks: ClassMarks, review: Sequence[Doubt]) -> int:
     """Gives how many pairs of scripts it lists as alike."""
+    report, templates = class_report(office, marks, review), overrides(marks.exam.definition)
+    write_whole(office.folder.results / "report.html", report_html(report, templates))
+    return len(report.likenesses)
+
+
+def class_report(office: Office, marks: ClassMarks, review: Sequence[Doubt]) -> ClassReport:
     definition, results = marks.exam.definition, marks.results
-    report = ClassReport(
+    return ClassReport(
         title=definition.title,
         out_of=definition.points,
         names={result.student.id: result.student.name for result in results},
@@ -27,7 +33,5 @@ def write_report(office: Office, marks: ClassMarks, review: Sequence[Doubt]) -> 
         misconceptions=misconceptions(results),
         review=review,
         unmatched=[(unmatched_code(a.number), a.source, a.student) for a in marks.unmatched],
-        likenesses=check_copying(marks, office.workers),
+        likenesses=check_copying(office, marks),
     )
-    write_whole(office.folder.results / "report.html", report_html(report, overrides(definition)))
-    return len(report.likenesses)

@@ -1,32 +1,38 @@
 """Looking through a marked class for working that fits a classmate's variant."""
 
+from collections.abc import Mapping
 from contextlib import suppress
-from functools import partial
+from typing import Any
 
 from grader.copying import Fingerprint, Likeness, likenesses
 from stepmark.exam.class_marks import ClassMarks
 from stepmark.exam.definition import Definition
-from stepmark.exam.scripts import Case
-from stepmark.exam.workers import Workers
+from stepmark.exam.keeping import Part
+from stepmark.exam.opened import Office
+from stepmark.exam.scripts import Case, Result
+from stepmark.store.records import Sheet
+
+# A student's answers, and the sheet that they are answers to.
+Work = tuple[Mapping[str, Mapping[str, Any]], Sheet | None]
 
 
-def check_copying(marks: ClassMarks, workers: Workers) -> list[Likeness]:
+def check_copying(office: Office, marks: ClassMarks) -> list[Likeness]:
     if not any(result.submission for result in marks.results):
         return []
-    tasks = [
-        (case, result.submission) for case, result in zip(marks.cases, marks.results, strict=True)
-    ]
-    prints = workers.map(partial(_fingerprint, marks.exam.definition), tasks, "Comparing")
-    return likenesses(
-        {case.student.id: each for case, each in zip(marks.cases, prints, strict=True)}
-    )
+    pairs = zip(marks.cases, marks.results, strict=True)
+    work = {case.student.id: _counting(case, result) for case, result in pairs}
+    packed = _FINGERPRINTS.packed(office, marks.exam.definition, list(work.items()))
+    return likenesses(dict(zip(work, map(_FINGERPRINTS.unpacked, packed), strict=True)))
 
 
-def _fingerprint(definition: Definition, task: tuple[Case, int | None]) -> Fingerprint:
+def _counting(case: Case, result: Result) -> Work:
+    sat = ((each.answers, s) for each, s in case.handed_in if each.number == result.submission)
+    return next(sat, ({}, case.sheet))
+
+
+def _fingerprint(definition: Definition, work: Work) -> Fingerprint:
     """Own givens are the same for everyone, so they can tell nothing."""
-    case, counting = task
-    sat = [(attempt.answers, s) for attempt, s in case.handed_in if attempt.number == counting]
-    answers, sheet = sat[0] if sat else ({}, case.sheet)
+    answers, sheet = work
     fingerprint = Fingerprint()
     for question in definition.questions:
         if sheet and question.givens is None:
@@ -36,3 +42,6 @@ def _fingerprint(definition: Definition, task: tuple[Case, int | None]) -> Finge
                     question.id, question.problem_on(sheet), answers.get(question.id, {})
                 )
     return fingerprint
+
+
+_FINGERPRINTS = Part("fingerprint", "Comparing", _fingerprint, Fingerprint)

@@ -3,9 +3,9 @@
 import json
 import zlib
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, replace
-from typing import Any
+from typing import Any, TypeVar
 from uuid import uuid4
 
 import sqlalchemy as sa
@@ -25,12 +25,28 @@ from stepmark.store.records import (
     Student,
 )
 
+Held = TypeVar("Held")
+
+MOST_NAMED = 500
+
 _EDITION = sa.select(sa.func.max(schema.edition.c.token))
+
+
+def of_students(
+    column: sa.ColumnElement[str], only: Collection[str] | None
+) -> sa.ColumnElement[bool]:
+    """It lets every row through where there are too many ids for one query."""
+    return sa.true() if only is None or len(only) > MOST_NAMED else column.in_(list(only))
 
 
 def _insert(connection: sa.Connection, table: sa.Table, rows: Sequence[dict[str, Any]]) -> None:
     if rows:
         connection.execute(table.insert(), rows)
+
+
+def _just(by_student: Mapping[str, Held], only: Collection[str] | None) -> dict[str, Held]:
+    wanted = by_student if only is None else only
+    return {student: by_student[student] for student in wanted if student in by_student}
 
 
 def _count(connection: sa.Connection, table: sa.Table) -> int:
@@ -48,7 +64,7 @@ def _keep_exam(connection: sa.Connection, exam: ExamRecord) -> None:
     _insert(connection, schema.exam, [asdict(exam)])
 
 
-def _record(connection: sa.Connection, decisions: Sequence[Decision]) -> None:
+def record_decisions(connection: sa.Connection, decisions: Sequence[Decision]) -> None:
     rows = [
         {"action": each.action, "student": each.student, "details": each.details}
         | {"reason": each.reason, "decided_at": each.stamp.when, "decided_by": each.stamp.who}
@@ -128,7 +144,7 @@ class Store(Database):
                 for question, problem in sheet.problems.items()
             ]
             _insert(connection, schema.problems, problems)
-            _record(connection, decisions)
+            record_decisions(connection, decisions)
 
     def assign(
         self,
@@ -149,7 +165,7 @@ class Store(Database):
             _insert(connection, schema.assignments, [{"sheet": sheet, "student": student.id}])
             _keep_waiting(connection, unmatched, decisions[0].stamp)
             new_edition(connection)
-            _record(connection, decisions)
+            record_decisions(connection, decisions)
 
     def outputs(self) -> dict[str, Output]:
         return {row.path: Output(*row) for row in self.rows(sa.select(schema.outputs))}
@@ -168,17 +184,17 @@ class Store(Database):
         rows = self.rows(sa.select(schema.layouts).filter_by(sheet=sheet, code=code))
         return next((Layout(*row) for row in rows), None)
 
-    def _attempts_in(self, table: sa.Table, **only: object) -> list[Attempt]:
+    def _attempts_in(self, table: sa.Table, *conditions: sa.ColumnElement[bool]) -> list[Attempt]:
         return [
             Attempt(
                 *(row.student, row.sheet, json.loads(row.answers), row.source, row.modified),
                 row.number,
                 Stamp(row.taken_at, row.taken_by),
             )
-            for row in self.rows(sa.select(table).filter_by(**only).order_by(table.c.number))
+            for row in self.rows(sa.select(table).where(*conditions).order_by(table.c.number))
         ]
 
-    def attempts(self) -> dict[str, list[Attempt]]:
+    def attempts(self, only: Collection[str] | None = None) -> dict[str, list[Attempt]]:
         """Each student's submissions, in the order that they were taken in.
 
         A decision to refile one gives it another sheet or, with none, takes it from the student.
@@ -186,21 +202,27 @@ class Store(Database):
         query = sa.select(schema.decisions).filter_by(action="refile")
         refilings = (row.details for row in self.rows(query.order_by(schema.decisions.c.number)))
         sheets = {each["submission"]: each["sheet"] for each in refilings}
+        theirs = of_students(schema.submissions.c.student, only)
+        # Submissions come first, since a scanned one is stored together with its first reading.
+        handed_in = self._attempts_in(schema.submissions, theirs)
+        query = sa.select(schema.rereadings).join(schema.submissions).where(theirs)
+        rereadings = {
+            r.submission: r for r in self.rows(query.order_by(schema.rereadings.c.number))
+        }
         attempts: dict[str, list[Attempt]] = defaultdict(list)
-        query = sa.select(schema.rereadings).order_by(schema.rereadings.c.number)
-        rereadings = {row.submission: row for row in self.rows(query)}
-        for attempt in self._attempts_in(schema.submissions):
+        for attempt in handed_in:
             if row := rereadings.get(attempt.number):
                 attempt = replace(attempt, answers=json.loads(row.answers), waiting=row.waiting)
                 attempt = replace(attempt, rereading=row.number)
-            if sheet := sheets.get(attempt.number, attempt.sheet):
-                former = "" if sheet == attempt.sheet else attempt.sheet
-                attempts[attempt.student].append(replace(attempt, sheet=sheet, moved_from=former))
-        return dict(attempts)
+            if (sheet := sheets.get(attempt.number, attempt.sheet)) != attempt.sheet:
+                attempt = replace(attempt, sheet=sheet, moved_from=attempt.sheet)
+            if sheet:
+                attempts[attempt.student].append(attempt)
+        return _just(attempts, only)
 
     def unmatched(self) -> list[Attempt]:
         """The submissions that still wait for their student."""
-        return self._attempts_in(schema.unmatched, settled=False)
+        return self._attempts_in(schema.unmatched, ~schema.unmatched.c.settled)
 
     def unmatched_ever(self) -> list[Attempt]:
         return self._attempts_in(schema.unmatched)
@@ -219,7 +241,7 @@ class Store(Database):
             _keep_waiting(connection, unmatched, stamp)
             found = schema.unmatched.c.number.in_(settled)
             connection.execute(schema.unmatched.update().where(found).values(settled=True))
-            _record(connection, decisions)
+            record_decisions(connection, decisions)
 
     def reread(
         self,
@@ -234,12 +256,14 @@ class Store(Database):
             stamped = row | {"read_at": stamp.when, "read_by": stamp.who}
             _insert(connection, schema.rereadings, [stamped])
 
-    def decisions(self) -> list[Decision]:
-        """Oldest first."""
-        rows = self.rows(sa.select(schema.decisions).order_by(schema.decisions.c.number))
+    def decisions(self, only: Collection[str] | None = None) -> list[Decision]:
+        """Oldest first. With `only`, those about these students and about the whole exam."""
+        about, wanted = schema.decisions.c.student, {None, *(only or ())}
+        query = sa.select(schema.decisions).where(of_students(about, only) | about.is_(None))
         return [
             Decision(r.action, r.student, r.details, r.reason, Stamp(r.decided_at, r.decided_by))
-            for r in rows
+            for r in self.rows(query.order_by(schema.decisions.c.number))
+            if only is None or r.student in wanted
         ]
 
     def decide(
@@ -250,7 +274,7 @@ class Store(Database):
     ) -> None:
         """Record decisions together with what they change: the exam, or students' frozen marks."""
         with self.writing() as connection:
-            _record(connection, decisions)
+            record_decisions(connection, decisions)
             if exam:
                 _keep_exam(connection, exam)
             rows = [
@@ -259,8 +283,8 @@ class Store(Database):
             ]
             _insert(connection, schema.released, rows)
 
-    def released(self) -> dict[str, bytes]:
-        """Each student's latest frozen marks, as JSON."""
-        rows = self.rows(sa.select(schema.released).order_by(schema.released.c.number))
-        latest = {row.student: row.compressed_json for row in rows}
-        return {student: zlib.decompress(data) for student, data in latest.items()}
+    def released(self, only: Collection[str] | None = None) -> dict[str, bytes]:
+        """Each student's latest frozen marks, as compressed JSON."""
+        query = sa.select(schema.released).where(of_students(schema.released.c.student, only))
+        rows = self.rows(query.order_by(schema.released.c.number))
+        return _just({row.student: row.compressed_json for row in rows}, only)

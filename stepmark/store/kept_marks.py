@@ -1,0 +1,43 @@
+"""What has been worked out from the records. Any of it may be deleted, and is then made again."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from stepmark.store import schema
+from stepmark.store.store import Store, of_students
+
+# `signature` stands for all that the row was made from, so a row can be unused but never wrong.
+kept_marks = sa.Table(
+    "kept_marks",
+    schema.metadata,
+    sa.Column("part", sa.String, primary_key=True),
+    sa.Column("student", sa.String, primary_key=True),
+    sa.Column("signature", sa.String, nullable=False),
+    sa.Column("compressed_json", sa.LargeBinary, nullable=False),
+)
+
+
+class Kept(NamedTuple):
+    student: str
+    signature: str
+    compressed_json: bytes
+
+
+def kept(store: Store, part: str, students: Collection[str]) -> dict[str, bytes]:
+    """By signature."""
+    query = sa.select(kept_marks.c.signature, kept_marks.c.compressed_json).filter_by(part=part)
+    rows = store.rows(query.where(of_students(kept_marks.c.student, students)))
+    return {row.signature: row.compressed_json for row in rows}
+
+
+def keep(store: Store, part: str, new: Sequence[Kept]) -> None:
+    """Each replaces what was kept of that part for its student."""
+    rows = {each.student: each._asdict() | {"part": part} for each in new}
+    if not rows:
+        return
+    with store.writing(new[0].student if len(rows) == 1 else None) as connection:
+        old = kept_marks.delete().filter_by(part=part).where(kept_marks.c.student.in_(rows))
+        connection.execute(old)
+        connection.execute(kept_marks.insert(), list(rows.values()))
