@@ -16,6 +16,7 @@ kept_marks = sa.Table(
     sa.Column("student", sa.String, primary_key=True),
     sa.Column("signature", sa.String, nullable=False),
     sa.Column("compressed_json", sa.LargeBinary, nullable=False),
+    info={"local": True},
 )
 
 
