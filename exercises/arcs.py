@@ -39,6 +39,9 @@ def folded(name: str) -> str:
 @lru_cache(maxsize=256)
 def word_names(words: tuple[str, ...]) -> tuple[str, ...]:
     """Each word is its own name, unless that is ambiguous; then it gains its position: the_4."""
+    lowered = {word.lower() for word in words if word.isascii() and word.isalpha()}
+    if len(lowered - {ROOT.lower()}) == len(words):
+        return words
     uses = Counter(folded(word) for word in (ROOT, *words))
 
     def name(word: str, position: int) -> str:
@@ -58,4 +61,4 @@ def possible_arcs(names: Sequence[str]) -> list[Arc]:
 
 
 def arcs_by_dependent(names: Sequence[str]) -> list[Arc]:
-    return sorted(possible_arcs(names), key=lambda arc: names.index(arc.dependent))
+    return [Arc(head, word) for word in names for head in (ROOT, *names) if head != word]

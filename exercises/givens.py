@@ -15,6 +15,7 @@ from pydantic import (
 )
 
 from exercises.arcs import Arc
+from exercises.caching import cached_property
 from exercises.errors import quoted, suggestion
 from exercises.rounding import plain
 
@@ -23,7 +24,11 @@ class Record(BaseModel):
     """Frozen, strict about unknown fields, and dumped without the fields that it lacks."""
 
     model_config = ConfigDict(
-        frozen=True, extra="forbid", defer_build=True, arbitrary_types_allowed=True
+        frozen=True,
+        extra="forbid",
+        defer_build=True,
+        arbitrary_types_allowed=True,
+        ignored_types=(cached_property,),
     )
 
     @model_serializer(mode="wrap")
@@ -69,7 +74,8 @@ class Conventions(Record):
 
 def _printable(word: str) -> str:
     word = unicodedata.normalize("NFC", word.strip())
-    if not word or any(unicodedata.category(letter) in ("Cc", "Cs") for letter in word):
+    is_odd = not word.isprintable()
+    if not word or (is_odd and any(unicodedata.category(each) in ("Cc", "Cs") for each in word)):
         raise ValueError("a word must be one line of visible text.")
     return word
 

@@ -1,13 +1,13 @@
 """A problem: a kind with its givens. Only the class is public; the functions serve outputs."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 
 from exercises.answer_blocks import answer_block
 from exercises.blocks import Block, Text
+from exercises.caching import cached_property
 from exercises.errors import InputError, counted
 from exercises.kind import AnyKind
 from exercises.selection import Printing, Selecting, is_asked, weighted

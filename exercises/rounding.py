@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from decimal import ROUND_HALF_UP, Context, Decimal
+from decimal import ROUND_DOWN, ROUND_HALF_EVEN, ROUND_HALF_UP, Context, Decimal
 
 # Wide enough to hold any float with its decimals.
 _ROOMY = Context(prec=400)
@@ -14,6 +14,14 @@ def _decimal(number: float) -> Decimal:
 
 
 def rounded(number: float, decimals: int, mode: str = ROUND_HALF_UP) -> float:
+    scale = 10.0**decimals
+    if 0 <= decimals <= 9 and abs(units := number * scale) < 1e9:
+        # Clear of the point where the rounding turns, binary noise cannot matter.
+        nearest = round(units)
+        if mode in (ROUND_HALF_UP, ROUND_HALF_EVEN) and abs(units - nearest) < 0.499:
+            return nearest / scale
+        if mode == ROUND_DOWN and abs(units - nearest) > 0.001:
+            return int(units) / scale
     if not math.isfinite(number):
         return number
     unit = Decimal(1).scaleb(-decimals)
@@ -34,7 +42,10 @@ def printed(number: float, decimals: int | None = None) -> str:
 def fit_in(numbers: Iterable[float], decimals: int) -> bool:
     """Whether these numbers can be written to so many decimals with nothing lost."""
     unit = 10.0**-decimals
-    return all(math.isfinite(n) and abs(math.remainder(n, unit)) < 1e-9 for n in numbers)
+    for number in numbers:
+        if not math.isfinite(number) or abs(math.remainder(number, unit)) >= 1e-9:
+            return False
+    return True
 
 
 def plain(number: float) -> float:

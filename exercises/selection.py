@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
+from exercises.caching import cached_property
 from exercises.errors import InputError, quoted, suggestion
 from exercises.givens import Conventions
 from exercises.shapes import Cells

@@ -1,9 +1,9 @@
 """The shapes of an answer. Each splits a value into cells, which earn credit one by one."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache
 from itertools import product
 from typing import Any, Protocol
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from exercises.arcs import Arc
 from exercises.blocks import Block
+from exercises.caching import cached_property
 from exercises.mistakes import Mistake
 from exercises.pictures import Frame
 from exercises.rounding import plain
@@ -19,7 +20,9 @@ from exercises.rounding import plain
 Cells = dict[Any, Any]
 
 
-class Shape(ABC):
+class Shape:
+    """No ABC, whose `isinstance` is several times slower."""
+
     @abstractmethod
     def cells(self, value: Any) -> Cells: ...
 
@@ -63,6 +66,11 @@ class Number(Shape):
         return plain(cells[()])
 
 
+@cache
+def _places(height: int, width: int) -> tuple[tuple[int, int], ...]:
+    return tuple(product(range(height), range(width)))
+
+
 @dataclass(frozen=True)
 class Grid(Shape):
     """A matrix or, with no row labels, a vector.
@@ -78,13 +86,13 @@ class Grid(Shape):
     baseline: float | tuple[float, ...] | None = None
     whole: bool = False
 
-    @property
+    @cached_property
     def size(self) -> tuple[int, int]:
         return len(self.rows) or 1, len(self.columns)
 
     @cached_property
-    def keys(self) -> list[tuple[int, int]]:
-        return list(product(range(self.size[0]), range(self.size[1])))
+    def keys(self) -> tuple[tuple[int, int], ...]:
+        return _places(*self.size)
 
     def cells(self, value: Any) -> Cells:
         return dict(zip(self.keys, np.asarray(value, float).ravel().tolist(), strict=True))

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Literal, TypeVar, cast
 
 import numpy as np
 
 from exercises.blocks import Block, Text
+from exercises.caching import cached_property
 from exercises.mistakes import Mistake
 from exercises.pictures import Frame
 from exercises.rounding import printed, rounded
@@ -75,7 +75,7 @@ def near(first: Any, second: Any, tolerance: float) -> bool:
     return bool(first == second)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Asked:
     """One step as a replay met it: the right value from there, and the other ways to go."""
 

@@ -12,7 +12,7 @@ from exercises.problem import Problem, key_steps, replay
 from exercises.rounding import rounded
 from exercises.shapes import Cells
 from exercises.steps import Ask, Asked, Value, near
-from grader.judging import Judgement, judge
+from grader.judging import Judgement, faultless, judge, matches
 from grader.reading.answers import read_answer
 from grader.reading.reading import Reading
 
@@ -33,6 +33,18 @@ class Script:
             self.readings[name] = read_answer(asked.step.shape, self.answers.get(name), asked.cells)
         return self.readings[name]
 
+    def is_as_key(self) -> bool:
+        """Whether every cell agrees with the key, so that there is nothing to follow through."""
+        decimals = self.problem.givens.decimals
+        for name, asked in key_steps(self.problem).items():
+            is_new, written = name not in self.readings, self.read(asked).cells
+            if not (written and matches(asked.cells, written, asked.step.tolerance(decimals))):
+                if is_new and len(written) < len(asked.cells):
+                    # The gap in a short row is placed by the student's own values, not the key's.
+                    del self.readings[name]
+                return False
+        return True
+
 
 @dataclass(frozen=True)
 class Guess:
@@ -50,8 +62,9 @@ class Guess:
 
 
 def round_all(value: Value, decimals: int, mode: str) -> Value:
-    numbers = [rounded(each, decimals, mode) for each in np.ravel(cast(Any, value)).tolist()]
-    return cast(Value, np.reshape(numbers, np.shape(cast(Any, value)))[()])
+    exact = np.asarray(value)
+    numbers = [rounded(each, decimals, mode) for each in exact.ravel().tolist()]
+    return cast(Value, np.array(numbers).reshape(exact.shape)[()])
 
 
 class _FarEnoughError(Exception):
@@ -86,8 +99,14 @@ class Follower(Ask):
         self.has_asides = self.has_gaps = False
         # For each step, whether any aside, and any blank, came before it.
         self.rounds_by: dict[str, tuple[bool, bool]] = {}
-        with suppress(_FarEnoughError):
-            replay(script.problem, self)
+        self.key = key_steps(script.problem)
+        if guess or not script.is_as_key():
+            with suppress(_FarEnoughError):
+                replay(script.problem, self)
+        else:
+            self.asked = dict(self.key)
+            for name, asked in self.key.items():
+                self.judgements[name] = faultless(asked, script.read(asked), asked.cells)
 
     def aside(self, value: Value) -> Value:
         self.has_asides = True
@@ -116,7 +135,7 @@ class Follower(Ask):
         known = self.like.judgements.get(name) if self.like else None
         judgement = judge(
             asked,
-            key_steps(self.script.problem).get(name),
+            self.key.get(name),
             [other.asked[name] for other in self.others if name in other.asked],
             self.script.read(asked),
             # Rounding in a step that was left blank cannot be seen, so it is allowed for.
@@ -138,12 +157,14 @@ class Follower(Ask):
 
     def _cells_to_go_on_from(self, judgement: Judgement, carries: bool) -> Cells:
         step, written = judgement.asked.step, judgement.reading.cells
+        keeps_precision = self.guess.exact_from in self.asked
+        if not keeps_precision and judgement.right == judgement.own.keys():
+            return {key: written[key] for key in judgement.own}
         cells = dict(judgement.own)
         if carries and judgement.mistaken:
             cells |= {key: cell for key, cell in judgement.mistaken.items() if key in cells}
             cells |= {key: cell for key, cell in written.items() if not step.shape.counts(key)}
         trusted = judgement.right.union(judgement.wrong if carries else ())
-        keeps_precision = self.guess.exact_from in self.asked
         tolerance = step.tolerance(self.decimals)
         for key, cell in cells.items():
             if key in trusted:

@@ -11,7 +11,7 @@ from exercises.steps import Asked, near
 from grader.reading.reading import Reading
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Judgement:
     """`own` is the step redone from the student's own values, by the student's own method.
 
@@ -55,6 +55,10 @@ def judge(
     own = _closest_valid(asked, written, tolerance)
     keyed = _closest_valid(key, written, tolerance) if key else {}
     by_key = _agreeing(keyed, written, tolerance)
+    if matches(own, written, tolerance):
+        judgement = faultless(asked, reading, own)
+        judgement.matches_key = by_key >= judgement.right
+        return judgement
     right = by_key | _agreeing(own, written, tolerance)
     for other in others if len(right) < len(written) else ():
         right |= _agreeing(_closest_valid(other, written, tolerance), written, tolerance)
@@ -109,12 +113,34 @@ def _judge_ticks(asked: Asked, shape: Choice, reading: Reading) -> Judgement:
 
 
 def _agreeing(cells: Cells, written: Cells, tolerance: float) -> set[Any]:
-    return {k for k, cell in cells.items() if k in written and near(written[k], cell, tolerance)}
+    return {
+        key
+        for key, cell in written.items()
+        if key in cells and (cell == cells[key] or near(cell, cells[key], tolerance))
+    }
+
+
+def matches(cells: Cells, written: Cells, tolerance: float) -> bool:
+    """Whether every cell is written and agrees, and nothing else is written."""
+    if written == cells:
+        return True
+    if not tolerance or written.keys() != cells.keys():
+        return False
+    return all(near(written[key], cell, tolerance) for key, cell in cells.items())
+
+
+def faultless(asked: Asked, reading: Reading, own: Cells) -> Judgement:
+    right = frozenset(filter(asked.step.shape.counts, reading.cells))
+    return Judgement(asked, reading, own, own, 1.0, right)
 
 
 def _closest_valid(asked: Asked, written: Cells, tolerance: float) -> Cells:
     """One method is chosen for the whole step, so that mixing two of them is wrong."""
+    if asked.cells == written:
+        return asked.cells
     valid = asked.valid_cells
+    if written in valid:
+        return valid[valid.index(written)]
     if asked.nearest and not all(written.get(key) == cell for key, cell in valid[0].items()):
         valid = [*valid, asked.step.shape.cells(asked.nearest(written))]
     if len(valid) == 1:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import Literal
 
@@ -82,10 +83,15 @@ def step_maxima(problem: Problem, points: float | None) -> dict[str, float]:
     weights = {name: asked.step.weight for name, asked in key_steps(problem).items()}
     if points is None:
         return weights
+    return dict(zip(weights, _shares(tuple(weights.values()), points), strict=True))
+
+
+@lru_cache(maxsize=256)
+def _shares(weights: tuple[float, ...], points: float) -> tuple[float, ...]:
     # Rounding the running total, not each share, makes the shares add up to the points.
-    scale = points / sum(weights.values())
-    totals = [rounded(total * scale, 2) for total in accumulate(weights.values(), initial=0)]
-    return {name: rounded(b - a, 2) for name, (a, b) in zip(weights, pairwise(totals), strict=True)}
+    scale = points / sum(weights)
+    totals = [rounded(total * scale, 2) for total in accumulate(weights, initial=0)]
+    return tuple(rounded(after - before, 2) for before, after in pairwise(totals))
 
 
 def _marked_steps(follower: Follower, points: float | None) -> dict[str, StepMarks]:
@@ -131,6 +137,10 @@ def _verdict(judgement: Judgement, after_error: bool) -> Verdict:
 
 
 def _feedback(follower: Follower, judgement: Judgement, verdict: Verdict, after_error: bool) -> str:
+    if verdict == "correct" and not (
+        judgement.wrong or judgement.mistake or judgement.faults or judgement.reading.problems
+    ):
+        return ""
     name = judgement.asked.step.name
     key = key_steps(follower.script.problem).get(name)
     from_own_values = after_error and (key is None or judgement.expected not in key.valid_cells)

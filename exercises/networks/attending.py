@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from exercises.algebra import Array, product_lines, quotient_lines, softmax, softmax_lines
 from exercises.blocks import Block, say
+from exercises.caching import cached_property
 from exercises.mistakes import Mistake
 from exercises.networks.attending_mistakes import (
     DIVIDES_BY_DK,

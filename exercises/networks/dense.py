@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from exercises.algebra import Array, operand, result
 from exercises.blocks import Block, Formula, Lines, Matrix
+from exercises.caching import cached_property
 from exercises.mistakes import Mistake
 from exercises.networks.activations import ACTIVATIONS, ActivationName, relu, sigmoid
 from exercises.networks.stages import Layout, Rule, Stage, Values, ask_stages

@@ -1,11 +1,11 @@
 """The options and givens of multi-head attention."""
 
-from functools import cached_property
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
 from exercises.arcs import word_names
+from exercises.caching import cached_property
 from exercises.givens import Conventions, Real, Record, Rows
 from exercises.networks.attending_givens import (
     Tokens,

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from exercises.algebra import Array, result
 from exercises.blocks import Block, Formula, say
+from exercises.caching import cached_property
 from exercises.mistakes import Mistake
 from exercises.networks.vectors import numbered, row_lines, term, vector, vector_result
 from exercises.rounding import printed

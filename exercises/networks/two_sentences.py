@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import pairwise
 from random import Random
 from typing import Any
@@ -12,6 +11,7 @@ import numpy as np
 from exercises.algebra import Array, normalised, softmax
 from exercises.arcs import word_names
 from exercises.blocks import Block, Formula, Lines, Table, Text, say
+from exercises.caching import cached_property
 from exercises.errors import counted, quoted, suggestion
 from exercises.mistakes import Mistake
 from exercises.networks.attending import WIDE_SLACK, Head, Symbols

@@ -45,6 +45,7 @@ def check_sizes(fields: Mapping[str, Any], *groups: Sequence[str]) -> None:
             raise ValueError(f"these sizes must be equal, but are not ({listed}).")
 
 
+@lru_cache
 def numbered(count: int) -> tuple[str, ...]:
     return tuple(str(number) for number in range(1, count + 1))
 

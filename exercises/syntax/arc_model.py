@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from operator import mul
 from typing import Self
 
 from pydantic import Field, model_validator
 
 from exercises.arcs import ROOT, Arc
 from exercises.blocks import Block, Lines, Table, say
+from exercises.caching import cached_property
 from exercises.givens import Conventions, Real, Word
 from exercises.mistakes import Mistake
 from exercises.rounding import printed
@@ -75,8 +76,10 @@ class ArcModel(Conventions):
         return dict(zip(self.names, ends(self.words, self.tags), strict=True))
 
     def vectors_of(self, arcs: Iterable[Arc], holds: Holds = Feature.holds) -> Vectors:
+        features = self.features
+
         def vector(head: End, dep: End) -> tuple[float, ...]:
-            return tuple(each.worth if holds(each, head, dep) else 0 for each in self.features)
+            return tuple([each.worth if holds(each, head, dep) else 0 for each in features])
 
         return {arc: vector(self._ends[arc.head], self._ends[arc.dependent]) for arc in arcs}
 
@@ -92,10 +95,7 @@ class ArcModel(Conventions):
 
 
 def arc_scores(vectors: Vectors, weights: Sequence[float]) -> Scores:
-    return {
-        arc: sum(value * weight for value, weight in zip(vector, weights, strict=True))
-        for arc, vector in vectors.items()
-    }
+    return {arc: sum(map(mul, vector, weights)) for arc, vector in vectors.items()}
 
 
 def feature_blocks(model: ArcModel) -> list[Block]:

@@ -1,15 +1,15 @@
 """The options of Chu-Liu-Edmonds, and the scored graph that it starts from."""
 
-from functools import cached_property
 from typing import Self
 
 from pydantic import Field, model_validator
 
 from exercises.arcs import ROOT, arcs_by_dependent
+from exercises.caching import cached_property
 from exercises.givens import Conventions, Real, Word
 from exercises.rounding import fit_in
 from exercises.syntax.contraction import Form, Scores
-from exercises.syntax.naming import named_arc, node_names
+from exercises.syntax.naming import named_arcs, node_names
 from exercises.syntax.spanning import (
     require_reachable,
     rounds,
@@ -42,7 +42,7 @@ class Givens(Rules):
 
     @cached_property
     def graph(self) -> Scores:
-        scores = {named_arc(arc, self.words): s for arc, s in self.scores.items()}
+        scores = dict(zip(named_arcs(self.scores, self.words), self.scores.values(), strict=True))
         if len(scores) < len(self.scores):
             raise ValueError("one arc is scored twice, in two spellings.")
         return {arc: scores[arc] for arc in arcs_by_dependent(self.names) if arc in scores}

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 from exercises.arcs import Arc
+from exercises.caching import cached_property
 
 Scores = Mapping[Arc, float]
 Heads = Mapping[str, str]
 Form = Literal["additive", "subtractive", "rescaled"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Method:
     """How arcs are scored in the smaller graph.
 
@@ -47,7 +47,12 @@ class Contraction:
     node: str
 
     def chosen(self, word: str) -> float:
-        return self.scores[Arc(self.heads[word], word)]
+        return self._chosen[word]
+
+    @cached_property
+    def _chosen(self) -> dict[str, float]:
+        heads = self.heads
+        return {word: s for (head, word), s in self.scores.items() if heads.get(word) == head}
 
     def renamed(self, word: str) -> str:
         return self.node if word in self.cycle else word
@@ -61,14 +66,15 @@ class Contraction:
         """Each arc into or out of the new node, with the old arcs that it may stand for."""
         sources: dict[Arc, list[Arc]] = {}
         for arc in self.scores:
-            if (arc.head in self.cycle) != (arc.dependent in self.cycle):
-                new = Arc(self.renamed(arc.head), self.renamed(arc.dependent))
+            head, word = arc
+            if (head in self.cycle) != (word in self.cycle):
+                new = Arc(self.node, word) if head in self.cycle else Arc(head, self.node)
                 sources.setdefault(new, []).append(arc)
         return dict(sorted(sources.items(), key=lambda item: item[0].head == self.node))
 
     def rescored(self, arc: Arc, method: Method) -> float:
         rule = method.entering if arc.dependent in self.cycle else method.leaving
-        return rule(self.scores[arc], self.chosen(arc.dependent), self.total)
+        return rule(self.scores[arc], self._chosen[arc.dependent], self.total)
 
     def new_arcs(self, method: Method) -> dict[Arc, float]:
         return {

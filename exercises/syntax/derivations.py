@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from exercises.arcs import Arc
 from exercises.blocks import Block, Lines, Parse, Text, say
+from exercises.caching import cached_property
 from exercises.mistakes import Mistake
 from exercises.pictures import Frame
 from exercises.shapes import Run

@@ -67,9 +67,9 @@ class Feature(Record):
     def conditions(self, head: End, dep: End) -> list[bool]:
         checks = []
         if self.head:
-            checks.append(any(tag.upper() in head.tags for tag in self.head))
+            checks.append(not set(head.tags).isdisjoint(map(str.upper, self.head)))
         if self.dep:
-            checks.append(any(tag.upper() in dep.tags for tag in self.dep))
+            checks.append(not set(dep.tags).isdisjoint(map(str.upper, self.dep)))
         if self.order:
             checks.append((head.position < dep.position) == (self.order == "head-first"))
         if self.adjacent is not None:

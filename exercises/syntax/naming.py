@@ -29,6 +29,8 @@ _CATEGORIES = {"Pd": "dash", "Ps": "bracket", "Pe": "bracket", "Pi": "quote", "P
 
 
 def _typable(word: str) -> str:
+    if word.isascii() and word.isalpha():
+        return word
     plain = unicodedata.normalize("NFKC", word)
     if not _UNTYPABLE.search(plain):
         return word
@@ -44,7 +46,18 @@ def node_names(words: tuple[str, ...]) -> tuple[str, ...]:
     return ROOT, *word_names(tuple(map(_typable, words)))
 
 
-def named_arc(text: str, words: tuple[str, ...]) -> Arc:
+def named_arcs(texts: Iterable[str], words: tuple[str, ...]) -> list[Arc]:
+    names = node_names(words)
+
+    def named(text: str) -> Arc:
+        head, _, word = text.partition("->")
+        is_exact = head in names and word in names and word not in (head, ROOT) and text.isascii()
+        return Arc(head, word) if is_exact else _named_arc(text, words)
+
+    return list(map(named, texts))
+
+
+def _named_arc(text: str, words: tuple[str, ...]) -> Arc:
     """An arc that an instructor wrote, who may write `?` for `qmark`."""
     names = node_names(words)
     meant = dict(zip((ROOT, *word_names(words)), names, strict=True))

@@ -12,11 +12,12 @@ TIE_BREAK = 1e-8
 
 
 def best_heads(scores: Scores) -> dict[str, str]:
-    best: dict[str, Arc] = {}
-    for arc, score in scores.items():
-        if arc.dependent not in best or score > scores[best[arc.dependent]] + TIE_BREAK / 100:
-            best[arc.dependent] = arc
-    return {word: arc.head for word, arc in best.items()}
+    heads: dict[str, str] = {}
+    to_beat: dict[str, float] = {}
+    for (head, word), score in scores.items():
+        if word not in heads or score > to_beat[word]:
+            heads[word], to_beat[word] = head, score + TIE_BREAK / 100
+    return heads
 
 
 def find_cycles(heads: Heads) -> list[list[str]]:

@@ -1,7 +1,8 @@
 """The arc-eager transition system, and its dynamic oracle. Words count from 1; ROOT is 0."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from exercises.blocks import Block, Lines, say
 
@@ -12,8 +13,7 @@ MOVES = ((SHIFT, "shift"), (LEFT_ARC, "left-arc"), (RIGHT_ARC, "right-arc"), (RE
 PREFERENCE = (LEFT_ARC, RIGHT_ARC, SHIFT, REDUCE)
 
 
-@dataclass(frozen=True)
-class Configuration:
+class Configuration(NamedTuple):
     """`heads` maps each attached word to its head, and is never changed in place."""
 
     stack: tuple[int, ...]
@@ -44,7 +44,7 @@ class Configuration:
             return Configuration((*stack, buffer[0]), buffer[1:], heads | {buffer[0]: stack[-1]})
         if move == LEFT_ARC:
             return Configuration(stack[:-1], buffer, heads | {stack[-1]: buffer[0]})
-        return replace(self, stack=stack[:-1])
+        return Configuration(stack[:-1], buffer, heads)
 
 
 def start(length: int, with_root: bool) -> Configuration:
@@ -95,26 +95,34 @@ class Oracle:
 
     def within_reach(self, state: Configuration) -> set[int]:
         """The words that have their gold head, or can still get it."""
+        return {word for word in range(1, len(self.gold) + 1) if self._reaches(state, word)}
 
-        def reachable(word: int, head: int) -> bool:
-            if word in state.heads:
-                return state.heads[word] == head
-            if head == 0 and not self.with_root:
-                return True
-            if word in state.buffer:
-                return head in state.buffer or head in state.stack
-            return word in state.stack and head in state.buffer
-
-        return {word for word, head in enumerate(self.gold, 1) if reachable(word, head)}
+    def _reaches(self, state: Configuration, word: int) -> bool:
+        (stack, buffer, heads), head = state, self.gold[word - 1]
+        if word in heads:
+            return heads[word] == head
+        if head == 0 and not self.with_root:
+            return True
+        if word in buffer:
+            return head in buffer or head in stack
+        return word in stack and head in buffer
 
     def losses(self, state: Configuration, move: str) -> list[int]:
-        return sorted(self.within_reach(state) - self.within_reach(state.after(move)))
+        """Only the word that moves and its dependents can lose their arcs."""
+        moved = state.buffer[0] if move in (SHIFT, RIGHT_ARC) else state.stack[-1]
+        after = state.after(move)
+        return [
+            word
+            for word, head in enumerate(self.gold, 1)
+            if moved in (word, head)
+            and not self._reaches(after, word)
+            and self._reaches(state, word)
+        ]
 
     def derivation(self, state: Configuration | None = None) -> Iterator[str]:
         state = state or self.start
         while state.buffer:
-            reach, legal = self.within_reach(state), filter(state.is_legal, PREFERENCE)
-            move = next(each for each in legal if self.within_reach(state.after(each)) >= reach)
+            move = next(m for m in PREFERENCE if state.is_legal(m) and not self.losses(state, m))
             yield move
             state = state.after(move)
 
@@ -126,8 +134,7 @@ class Oracle:
             state = state.after(move)
 
     def sound_moves(self, state: Configuration) -> list[str]:
-        reach, legal = self.within_reach(state), filter(state.is_legal, PREFERENCE)
-        return [move for move in legal if self.within_reach(state.after(move)) >= reach]
+        return [m for m in PREFERENCE if state.is_legal(m) and not self.losses(state, m)]
 
 
 def require_tree(words: Sequence[str], heads: Sequence[int]) -> None:

@@ -1,12 +1,12 @@
 """A tiny corpus with its weighting scheme: the givens of tf-idf."""
 
-from functools import cached_property
 from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from exercises.algebra import Array
+from exercises.caching import cached_property
 from exercises.errors import counted, quoted
 from exercises.givens import Conventions, Word
 from exercises.text.term_weights import IDF, TF, IdfForm, TfForm, divided, norms_of, words_of

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from exercises.arcs import folded
+from exercises.caching import cached_property
 from exercises.errors import quoted, suggestion
 from exercises.givens import Conventions, Real, Word
 from exercises.text.splitting import UNKNOWN, is_one_word, split, uncased

@@ -22,6 +22,7 @@ from grader.reading.grids import holds_numbers, read_grid
 from grader.reading.lists import read_lists
 from grader.reading.numbers import read_number
 from grader.reading.reading import Reading, UnreadableError
+from grader.reading.tidy import tidy_cells
 from grader.reading.typography import plain_text
 from grader.reading.words import read_arc_rows, read_arc_set, read_heads, read_names, read_trace
 
@@ -35,6 +36,8 @@ def read_answer(shape: Shape, raw: object, like: Cells | None = None) -> Reading
     raw = raw.tolist() if hasattr(raw, "tolist") else raw
     if _size(raw) > LONGEST_ANSWER:
         return Reading(problems=[f"the answer is longer than {LONGEST_ANSWER:,} characters"])
+    if isinstance(raw, str) and (cells := tidy_cells(shape, raw)):
+        return Reading(cells)
     if raw is None or (isinstance(raw, str) and plain_text(raw) in ("", "?", "_", "-")):
         return Reading()
     reading = _read_or_say_why(shape, raw, like)

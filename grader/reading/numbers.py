@@ -12,6 +12,8 @@ LARGEST = 1e15
 LONGEST = 64
 BLANKS = {"", "_", "__", "___", "?", "-", "--", "null", "none"}
 
+PLAIN_NUMBER = re.compile(r"-?[0-9]{1,14}(?:\.[0-9]{1,20})?")
+
 _DECIMAL = r"(?:\d+\.?\d*|\.\d+)"
 _NUMBER = re.compile(
     rf"(?P<top>[+-]?{_DECIMAL})(?:/(?P<bottom>[+-]?{_DECIMAL})|e(?P<power>[+-]?\d{{1,3}}))?(?P<percent>%)?"
@@ -39,8 +41,8 @@ def read_number(raw: object) -> float | None:
     if raw is None:
         return None
     if isinstance(raw, str):
-        return _typed_number(raw)
-    if isinstance(raw, bool) or not isinstance(raw, Real):
+        return float(raw) if PLAIN_NUMBER.fullmatch(raw) else _typed_number(raw)
+    if not isinstance(raw, float) and (isinstance(raw, bool) or not isinstance(raw, Real)):
         raise UnreadableError("one number was expected here")
     if not -LARGEST < cast(float, raw) < LARGEST:
         raise UnreadableError("the number is not finite, or is far too large")

@@ -22,8 +22,9 @@ def _mixed_fraction(match: re.Match[str]) -> str:
 
 
 def plain_text(text: str) -> str:
-    # Normalising alone would turn 10² into 102, and 1½ into 11/2.
-    text = re.sub(f"(?<=[\\d)])(?=[{_RAISED}])", "^", text)
-    text = re.sub(r"(?<![\d.])(\d{1,9})([¼-¾⅐-⅞])", _mixed_fraction, text)
-    text = unicodedata.normalize("NFKC", text).translate(_LOOKALIKES)
-    return "\n".join(" ".join(line.split()) for line in text.splitlines()).strip()
+    if not text.isascii():
+        # Normalising alone would turn 10² into 102, and 1½ into 11/2.
+        text = re.sub(f"(?<=[\\d)])(?=[{_RAISED}])", "^", text)
+        text = re.sub(r"(?<![\d.])(\d{1,9})([¼-¾⅐-⅞])", _mixed_fraction, text)
+        text = unicodedata.normalize("NFKC", text).translate(_LOOKALIKES)
+    return "\n".join([" ".join(line.split()) for line in text.splitlines()]).strip()

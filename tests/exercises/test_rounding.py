@@ -1,6 +1,9 @@
+from decimal import ROUND_DOWN, ROUND_HALF_EVEN, ROUND_HALF_UP, Decimal
+from random import Random
+
 import pytest
 
-from exercises.rounding import fit_in, printed
+from exercises.rounding import fit_in, printed, rounded
 
 
 @pytest.mark.parametrize(
@@ -25,3 +28,14 @@ def test_exact_numbers_print_only_their_own_digits():
 def test_binary_noise_is_no_extra_decimal():
     assert fit_in([0.1 + 0.2, -999999.99], 2)
     assert not fit_in([0.125], 2)
+
+
+@pytest.mark.parametrize("mode", [ROUND_HALF_UP, ROUND_HALF_EVEN, ROUND_DOWN])
+def test_rounding_agrees_with_decimal_arithmetic(mode):
+    random = Random(0)
+    for _ in range(5000):
+        decimals = random.randrange(7)
+        digits = random.randint(-(10 ** random.randint(1, 10)), 10 ** random.randint(1, 10))
+        exact = Decimal(digits).scaleb(-decimals - random.randrange(5))
+        expected = exact.quantize(Decimal(1).scaleb(-decimals), mode)
+        assert rounded(float(exact), decimals, mode) == float(expected)

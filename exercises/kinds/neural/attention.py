@@ -1,7 +1,6 @@
 """Scaled dot-product attention: one head, or one word in two sentences."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from random import Random
 from typing import Literal, Self
 
@@ -11,6 +10,7 @@ from pydantic import Field, model_validator
 from exercises.algebra import Array, product_slack
 from exercises.arcs import word_names
 from exercises.blocks import Block, Formula, say
+from exercises.caching import cached_property
 from exercises.givens import Conventions, Row, Rows, Word
 from exercises.kind import Difficulty, Kind
 from exercises.networks.attending import WIDE_SLACK, Head

@@ -1,7 +1,6 @@
 """Cross-attention: decoder states' weights over the encoder states, and their context vectors."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from random import Random
 from typing import Any, Self
 
@@ -11,6 +10,7 @@ from pydantic import Field, model_validator
 from exercises.algebra import Array, softmax
 from exercises.arcs import word_names
 from exercises.blocks import Block, Formula, say
+from exercises.caching import cached_property
 from exercises.givens import Conventions, Rows
 from exercises.kind import Difficulty, Kind
 from exercises.mistakes import Mistake

@@ -1,7 +1,6 @@
 """A feed-forward block of two layers, applied to each input by itself."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from random import Random
 from typing import Any, Self
 
@@ -9,6 +8,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from exercises.blocks import Beside, Block, Formula, Matrix, say
+from exercises.caching import cached_property
 from exercises.givens import Conventions, Row, Rows, Word
 from exercises.kind import Difficulty, Kind
 from exercises.networks.activations import ACTIVATIONS, ActivationName

@@ -1,7 +1,6 @@
 """A feed-forward language model predicts the next word from a window of earlier ones."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from random import Random
 from typing import Self
 
@@ -10,6 +9,7 @@ from pydantic import Field, model_validator
 
 from exercises.algebra import Array, normalised, softmax, softmax_lines
 from exercises.blocks import Beside, Block, Formula, Matrix, say
+from exercises.caching import cached_property
 from exercises.errors import counted, quoted
 from exercises.givens import Conventions, Row, Rows, Word
 from exercises.kind import Difficulty, Kind

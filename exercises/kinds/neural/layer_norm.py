@@ -1,6 +1,5 @@
 """A residual connection, followed by layer normalisation with a scale and a shift."""
 
-from functools import cached_property
 from random import Random
 from typing import Self
 
@@ -8,6 +7,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from exercises.blocks import Beside, Block, Formula, Matrix, say
+from exercises.caching import cached_property
 from exercises.givens import Conventions, Row, Word
 from exercises.kind import Difficulty, Kind
 from exercises.networks.normalising import Norm, Variance, add_and_norm, eps_in_latex

@@ -1,6 +1,6 @@
 """Position vectors added to token embeddings, so that two word orders give different inputs."""
 
-from functools import cache, cached_property
+from functools import cache
 from random import Random
 from typing import Any, Literal, Self
 
@@ -10,6 +10,7 @@ from pydantic import Field, model_validator
 from exercises.algebra import Array
 from exercises.arcs import word_names
 from exercises.blocks import Beside, Block, say
+from exercises.caching import cached_property
 from exercises.errors import counted
 from exercises.givens import Conventions, Rows, Word
 from exercises.kind import Difficulty, Kind

@@ -1,6 +1,6 @@
 """The cross-entropy loss of a decoder on one target sentence."""
 
-from functools import cached_property, partial
+from functools import partial
 from math import e
 from random import Random
 from typing import Annotated, Literal, Self
@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from exercises.algebra import Array, operand, result
 from exercises.blocks import Block, Formula, Lines, Table, say
+from exercises.caching import cached_property
 from exercises.errors import quoted
 from exercises.givens import Conventions, Row, Rows, Word
 from exercises.kind import Difficulty, Kind
@@ -218,11 +219,11 @@ def work(given: Givens, ask: Ask) -> None:
     picked, table = np.array(given.picked), np.array(given.distributions or [given.picked])
     if given.distributions:
         prompt = "The probability $p_t$ of each target token."
-        slack = 0 if fit_in(table.flat, decimals) else 1
+        slack = 0 if all(fit_in(row, decimals) for row in given.distributions) else 1
         picked = ask(
             _step("probabilities", prompt, per_token, 1, slack, "working"),
             picked,
-            {TOP_WORD: table.max(axis=1)},
+            lambda: {TOP_WORD: table.max(axis=1)},
             working=lambda: [_table(given, stress_targets=True)],
         )
     terms, is_quotient = loss(picked), given.log_base == "2"
@@ -231,9 +232,11 @@ def work(given: Givens, ask: Ask) -> None:
     losses = ask(
         _step("losses", f"Each token's loss, $-{log} p_t$.", per_token, 2, 1, "working"),
         terms,
-        {WRONG_BASES[base]: loss(picked, base) for base in BASES if base != given.log_base}
-        | {NO_MINUS: -terms, ENTROPY: picked * terms}
-        | ({WHOLE_VOCABULARY: loss(table).sum(axis=1)} if given.distributions else {}),
+        lambda: (
+            {WRONG_BASES[base]: loss(picked, base) for base in BASES if base != given.log_base}
+            | {NO_MINUS: -terms, ENTROPY: picked * terms}
+            | ({WHOLE_VOCABULARY: loss(table).sum(axis=1)} if given.distributions else {})
+        ),
         nearest=partial(nearest_quotients, picked, per_token, decimals) if is_quotient else None,
         working=lambda: [
             Lines(
@@ -249,7 +252,7 @@ def work(given: Givens, ask: Ask) -> None:
     total = ask(
         _step("total", "The total loss, $L$.", Number(), 1, 1, "claim" if goes_on else "final"),
         losses.sum(),
-        {
+        lambda: {
             MEAN_FOR_SUM: losses.mean(),
             NEGATIVE_TOTAL: -losses.sum(),
             PRODUCT: picked.prod(),

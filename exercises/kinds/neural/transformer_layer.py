@@ -1,6 +1,5 @@
 """One token through a transformer layer: attention, add and norm, feed-forward, add and norm."""
 
-from functools import cached_property
 from random import Random
 from typing import Literal, Self
 
@@ -10,6 +9,7 @@ from pydantic import Field, model_validator
 from exercises.algebra import Array
 from exercises.arcs import word_names
 from exercises.blocks import Beside, Block, Formula, say
+from exercises.caching import cached_property
 from exercises.givens import Conventions, Row, Rows
 from exercises.kind import Difficulty, Kind
 from exercises.mistakes import Mistake

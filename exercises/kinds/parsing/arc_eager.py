@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache
 from random import Random
 from typing import Annotated, Literal, Self
 
@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from exercises.arcs import Arc
 from exercises.blocks import Block, Parse, Table, say
+from exercises.caching import cached_property
 from exercises.givens import Conventions, Word
 from exercises.kind import Difficulty, Kind
 from exercises.mistakes import Mistake
@@ -153,15 +154,15 @@ def work(given: Givens, ask: Ask) -> None:
 def _arc_reversed(state: Configuration, move: str) -> Configuration:
     top, front = state.stack[-1], state.buffer[0]
     arc = {front: top} if move == LEFT_ARC else {top: front}
-    return replace(state.after(move), heads=state.heads | arc)
+    return state.after(move)._replace(heads=state.heads | arc)
 
 
 def _dependent_dropped(state: Configuration, move: str) -> Configuration:
-    return replace(state.after(move), stack=state.stack) if move == RIGHT_ARC else state.after(move)
+    return state.after(move)._replace(stack=state.stack) if move == RIGHT_ARC else state.after(move)
 
 
 def _dependent_kept(state: Configuration, move: str) -> Configuration:
-    return replace(state.after(move), stack=state.stack) if move == LEFT_ARC else state.after(move)
+    return state.after(move)._replace(stack=state.stack) if move == LEFT_ARC else state.after(move)
 
 
 def _arc_within_stack(state: Configuration, move: str) -> Configuration:

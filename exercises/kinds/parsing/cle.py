@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import count
 from random import Random
 
 from exercises.arcs import Arc, possible_arcs
 from exercises.blocks import Block, Formula, say
 from exercises.kind import Difficulty, Kind
+from exercises.mistakes import Mistake
 from exercises.shapes import Cells, Number
 from exercises.shapes import Heads as HeadsShape
 from exercises.steps import Ask, Step
@@ -95,6 +95,8 @@ class Round:
     def slipped_heads(self) -> Heads:
         """Heads wrongly chosen outside the cycle. To choose them again is no second slip."""
         old = self.contraction
+        if old.heads == best_heads(old.scores):
+            return {}
         best = best_heads(favouring(old.scores, old.heads))
         outside = [word for word in old.heads if word not in old.cycle]
         return {w: old.renamed(old.heads[w]) for w in outside if old.heads[w] != best[w]}
@@ -115,14 +117,20 @@ def work(given: Givens, ask: Ask) -> None:
     ask(
         Step("total", prompt, Number(), 0.5, given.slack, "final", hints=TOTAL_HINTS),
         tree_score(given.graph, tree),
-        {CONTRACTED_TOTAL: tree_score(given.smallest, best_heads(given.smallest))},
+        lambda: {CONTRACTED_TOTAL: tree_score(given.smallest, best_heads(given.smallest))},
         working=lambda: [tree_sum(given.graph, tree)],
     )
 
 
 def _choose_heads(step: Step, graph: Scores, slipped: Heads, ask: Ask) -> Heads:
     best = best_heads(graph)
-    backwards = best_heads({Arc(arc.dependent, arc.head): score for arc, score in graph.items()})
+
+    def mistakes() -> dict[Mistake, Heads]:
+        turned = best_heads({Arc(word, head): score for (head, word), score in graph.items()})
+        return {
+            BEST_OUTGOING: {word: turned.get(word, best[word]) for word in best},
+            OUTGOING_ARCS: {word: head for head, word in turned.items()},
+        }
 
     def nearest(written: Cells) -> Heads:
         repeated = {word: head for word, head in slipped.items() if written.get(word) == head}
@@ -131,10 +139,7 @@ def _choose_heads(step: Step, graph: Scores, slipped: Heads, ask: Ask) -> Heads:
     heads: Heads = ask(
         step,
         best,
-        {
-            BEST_OUTGOING: {word: backwards.get(word, best[word]) for word in best},
-            OUTGOING_ARCS: {word: head for head, word in backwards.items()},
-        },
+        mistakes,
         nearest=nearest,
         working=lambda: [
             scored_graph(list(best), graph, arcs_of(best)),
@@ -163,16 +168,18 @@ def _contract(given: Givens, number: int, graph: Scores, heads: Heads, ask: Ask)
     if len(cycle) < 2 or not set(cycle) <= set(heads):
         contraction = replace(contraction, cycle=first)
 
-    everything = tree_score(graph, heads)
-    wrong = WRONG_METHODS | {
-        ALL_GREEDY_ARCS: Method(lambda score, chosen, total: score - chosen + everything)
-    }
-    own, arcs = FORMS[given.contraction], cache(contraction.new_arcs)
+    def wrong() -> dict[Mistake, Method]:
+        everything = tree_score(graph, heads)
+        all_greedy = Method(lambda score, chosen, total: score - chosen + everything)
+        return WRONG_METHODS | {ALL_GREEDY_ARCS: all_greedy}
+
+    own, arcs = FORMS[given.contraction], contraction.new_arcs
+    valid = {method: arcs(method) for method in dict.fromkeys([own, *FORMS.values()])}
     written = ask(
         arcs_step,
-        arcs(own),
-        lambda: {mistake: arcs(method) for mistake, method in wrong.items()},
-        also=[arcs(method) for method in FORMS.values() if method is not own],
+        valid[own],
+        lambda: {mistake: arcs(method) for mistake, method in wrong().items()},
+        also=list(valid.values())[1:],
         working=lambda: contraction_working(contraction, given.contraction),
         pictures=lambda: contracting(contraction, given.contraction),
     )
@@ -181,28 +188,21 @@ def _contract(given: Givens, number: int, graph: Scores, heads: Heads, ask: Ask)
         gaps = [abs(score - written[arc]) for arc, score in arcs(method).items()]
         return sum(gap > 1e-7 for gap in gaps), method not in FORMS.values(), sum(gaps)
 
-    exact = [method for method in (own, *FORMS.values()) if arcs(method) == written]
-    method = exact[0] if exact else min((*FORMS.values(), *wrong.values()), key=misfit)
+    exact = [method for method, scores in valid.items() if scores == written]
+    method = exact[0] if exact else min((*FORMS.values(), *wrong().values()), key=misfit)
     return Round(contraction, method, written)
 
 
 def _expand(given: Givens, history: Sequence[Round], heads: Heads, ask: Ask) -> Heads:
-    implied = rightly_entered = lightest = heads
+    implied = rightly_entered = heads
     story = []
     for each in reversed(history):
         old = each.contraction
         origins = old.origins(each.method, each.written)
         entry = origins[Arc(implied[old.node], old.node)]
-        weakest = min(old.cycle, key=old.chosen)
-        at_weakest = {
-            new: Arc(new.head, weakest)
-            for new in origins
-            if Arc(new.head, weakest) in old.sources[new]
-        }
         implied = old.expand(implied, origins)
         story.append((old, entry, implied))
         rightly_entered = old.expand(rightly_entered, old.origins(FORMS["subtractive"]))
-        lightest = old.expand(lightest, origins | at_weakest)
     places = node_places(given.names, [each.contraction for each in history])
     first_heads = history[0].contraction.heads if history else heads
     prompt = say("The final tree: each word's head, once every cycle is expanded.")
@@ -216,7 +216,7 @@ def _expand(given: Givens, history: Sequence[Round], heads: Heads, ask: Ask) -> 
             hints=TREE_HINTS,
         ),
         implied,
-        {BREAKS_LIGHTEST: lightest, KEEPS_CYCLE: first_heads},
+        lambda: {BREAKS_LIGHTEST: _broken_at_lightest(history, heads), KEEPS_CYCLE: first_heads},
         also=[rightly_entered] if rightly_entered != implied else [],
         nearest=lambda written: best_tree(favouring(given.graph, written)),
         working=lambda: (
@@ -225,6 +225,19 @@ def _expand(given: Givens, history: Sequence[Round], heads: Heads, ask: Ask) -> 
         scene=lambda: [say("No cycle is left. The chosen arcs are:"), drawn_tree(heads, places)],
         pictures=lambda: expanding(heads, story, places),
     )
+
+
+def _broken_at_lightest(history: Sequence[Round], tree: Heads) -> Heads:
+    for each in reversed(history):
+        old = each.contraction
+        weakest = min(old.cycle, key=old.chosen)
+        at_weakest = {
+            new: Arc(new.head, weakest)
+            for new, sources in old.sources.items()
+            if Arc(new.head, weakest) in sources
+        }
+        tree = old.expand(tree, old.origins(each.method, each.written) | at_weakest)
+    return tree
 
 
 # With three words there are so few trees that a guess or a neighbour's answer earns too much.

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 from random import Random
 from typing import Self
 
@@ -10,6 +9,7 @@ from pydantic import Field, model_validator
 
 from exercises.arcs import Arc, possible_arcs
 from exercises.blocks import Block, Lines, Parse, say
+from exercises.caching import cached_property
 from exercises.givens import Conventions
 from exercises.kind import Difficulty, Kind
 from exercises.mistakes import Mistake
@@ -26,7 +26,7 @@ from exercises.syntax.arc_model import (
 )
 from exercises.syntax.contraction import Scores
 from exercises.syntax.features import WEIGHTS, Feature, draw_feature, ends
-from exercises.syntax.naming import named_arc, naming_note, node_names
+from exercises.syntax.naming import named_arcs, naming_note, node_names
 from exercises.syntax.spanning import (
     arcs_of,
     best_heads,
@@ -94,7 +94,7 @@ class Givens(ArcModel, Rules):
     def scored(self) -> tuple[Arc, ...]:
         if self.arcs is None:
             return tuple(possible_arcs(self.names[1:]))
-        return tuple(dict.fromkeys(named_arc(arc, self.words) for arc in self.arcs))
+        return tuple(dict.fromkeys(named_arcs(self.arcs, self.words)))
 
     @cached_property
     def slack(self) -> float:
@@ -143,7 +143,10 @@ def statement(given: Givens) -> list[Block]:
 def work(given: Givens, ask: Ask) -> None:
     rows = ArcRows(given.names, given.scored)
     exact = fit_in([feature.worth for feature in given.features], given.decimals)
-    prompt, shape = say("Each arc's feature vector."), replace(rows, columns=given.feature_names)
+    prompt, shape = (
+        say("Each arc's feature vector."),
+        ArcRows(given.names, given.scored, columns=given.feature_names),
+    )
     vectors = ask(
         Step("features", prompt, shape, 2, 0 if exact else 1, hints=HINTS["features"]),
         given.vectors,
@@ -155,7 +158,7 @@ def work(given: Givens, ask: Ask) -> None:
     scores = ask(
         Step("scores", prompt, rows, 2, given.slack, role, hints=HINTS["scores"]),
         arc_scores(vectors, given.weights),
-        {
+        lambda: {
             COUNTS_FEATURES: {arc: sum(map(bool, vector)) for arc, vector in vectors.items()},
             FIRST_WEIGHT: arc_scores(_first_only(vectors), given.weights),
         },
@@ -172,7 +175,7 @@ def _find_tree(given: Givens, scores: Scores, ask: Ask) -> None:
     tree = ask(
         Step("tree", prompt, Heads(given.names, words), 1.5, role="claim", hints=HINTS["tree"]),
         best,
-        {GREEDY_TREE: best_heads(scores)},
+        lambda: {GREEDY_TREE: best_heads(scores)},
         nearest=lambda written: best_tree(favouring(scores, written)),
         working=lambda: [score_table(words, scores, arcs_of(best)), Parse(words, arcs_of(best))],
     )

@@ -1,7 +1,6 @@
 """The structured perceptron: the feature sums of two trees, and the update of the weights."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from random import Random
 from typing import Annotated, Self
 
@@ -11,6 +10,7 @@ from pydantic import Field, model_validator
 from exercises.algebra import Array, operand, result
 from exercises.arcs import Arc, possible_arcs
 from exercises.blocks import Block, Formula, Lines, Parse, Table, say
+from exercises.caching import cached_property
 from exercises.givens import Conventions, Real
 from exercises.kind import Difficulty, Kind
 from exercises.mistakes import Mistake

@@ -1,6 +1,6 @@
 """Learning a transition parser's weights: score the moves, choose one, and update."""
 
-from functools import cache, cached_property
+from functools import cache
 from random import Random
 from typing import NamedTuple, Self
 
@@ -10,6 +10,7 @@ from pydantic import Field, model_validator
 from exercises.algebra import Array, operand, result
 from exercises.arcs import Arc
 from exercises.blocks import Beside, Block, Lines, Parse, Table, Text, say
+from exercises.caching import cached_property
 from exercises.errors import counted
 from exercises.givens import Conventions, Rows, Word
 from exercises.kind import Difficulty, Kind
