@@ -18,8 +18,13 @@ REVISION = "0002"
 
 metadata = MetaData()
 
+# Marks a table that belongs to one store, and that `push` and `pull` leave alone.
+LOCAL = {"local": True}
+
 # Alembic's own. A new store is made directly at the latest revision, which is much quicker.
-version = Table("alembic_version", metadata, Column("version_num", String(32), primary_key=True))
+version = Table(
+    "alembic_version", metadata, Column("version_num", String(32), primary_key=True), info=LOCAL
+)
 
 # One row. The seed is not kept, only a hash that tells whether it has changed.
 exam = Table(
@@ -31,7 +36,7 @@ exam = Table(
 )
 
 # At most one row, by which a server knows that the exam that it has read is still the latest.
-edition = Table("edition", metadata, Column("token", String, primary_key=True))
+edition = Table("edition", metadata, Column("token", String, primary_key=True), info=LOCAL)
 
 sheets = Table(
     "sheets",
@@ -86,6 +91,7 @@ outputs = Table(
     Column("source_hash", String, nullable=False),
     Column("file_hash", String, nullable=False),
     Column("unprintable", String, nullable=False),
+    info=LOCAL,
 )
 
 # Only ever appended to. `answers` is JSON text, since it may hold NaN.
@@ -93,7 +99,7 @@ submissions = Table(
     "submissions",
     metadata,
     Column("number", Integer, primary_key=True),
-    Column("student", String, ForeignKey("students.id"), nullable=False),
+    Column("student", String, ForeignKey("students.id"), nullable=False, index=True),
     Column("sheet", String, ForeignKey("sheets.code"), nullable=False),
     Column("answers", Text, nullable=False),
     Column("source", String, nullable=False),
@@ -127,6 +133,7 @@ unmatched = Table(
     Column("taken_at", String, nullable=False),
     Column("taken_by", String, nullable=False),
     Column("settled", Boolean, nullable=False),
+    info=LOCAL,
 )
 
 # Only ever appended to. Overrides and attendance are whatever the latest decisions say.
@@ -135,7 +142,7 @@ decisions = Table(
     metadata,
     Column("number", Integer, primary_key=True),
     Column("action", String, nullable=False),
-    Column("student", String, ForeignKey("students.id")),
+    Column("student", String, ForeignKey("students.id"), index=True),
     Column("details", JSON, nullable=False),
     Column("reason", Text, nullable=False),
     Column("decided_at", String, nullable=False),
@@ -147,6 +154,6 @@ released = Table(
     "released",
     metadata,
     Column("number", Integer, primary_key=True),
-    Column("student", String, ForeignKey("students.id"), nullable=False),
+    Column("student", String, ForeignKey("students.id"), nullable=False, index=True),
     Column("compressed_json", LargeBinary, nullable=False),
 )

@@ -11,3 +11,6 @@ down_revision = "0001"
 
 def upgrade() -> None:
     schema.metadata.create_all(op.get_bind(), every_table())
+    for table in every_table():
+        for index in table.indexes:
+            index.create(op.get_bind(), checkfirst=True)
