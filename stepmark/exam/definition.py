@@ -19,6 +19,7 @@ from exercises.problem import Problem, key_steps, kind_of
 from exercises.rounding import fit_in
 from grader.following import FollowThrough
 from grader.marking import Working
+from stepmark.exam.online.rules import Online
 from stepmark.options import read_options
 from stepmark.own_kinds import OwnKind, loaded
 from stepmark.store.records import Sheet
@@ -165,6 +166,7 @@ class Settings(BaseModel):
     submission: Annotated[Literal["last", "first", "best"], Lowered] = "last"
     large_print: Annotated[tuple[Id, ...], BeforeValidator(_listed)] = ()
     templates: str | None = None
+    online: Online | None = None
 
 
 class Definition(Settings):

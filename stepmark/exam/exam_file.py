@@ -14,6 +14,7 @@ from exercises.open_question import OPEN
 from exercises.problem import from_givens
 from exercises.validation import validated
 from stepmark.exam.definition import Definition, Id, Question, QuestionFields, Settings
+from stepmark.exam.online.rules import Online
 from stepmark.files.text import MEGABYTE, read_bytes, read_settings
 from stepmark.options import read_options
 from stepmark.own_kinds import loaded, read_own_kind
@@ -31,6 +32,7 @@ def read_exam_file(path: Path, default_seed: str | None = None) -> tuple[Definit
     fields = ({"seed": default_seed} if default_seed else {}) | read_settings(path)
     if isinstance(fields.get("question"), dict):
         raise InputError(f"{path}: start each question with [[question]], in double brackets.")
+    _require_fields_in_their_tables(fields, path)
     file = validated(_File, fields, str(path))
     questions: dict[str, Question] = {}
     for number, entry in enumerate(file.question, 1):
@@ -48,6 +50,18 @@ def read_exam_file(path: Path, default_seed: str | None = None) -> tuple[Definit
             raise InputError(f"{path}, field 'templates': there is no folder {folder}.")
     listed = tuple(questions.values())
     return Definition(**settings, questions=listed, folder=path.parent.resolve()), file.seed
+
+
+def _require_fields_in_their_tables(fields: Mapping[str, Any], path: Path) -> None:
+    """In TOML a field belongs to the heading above it, which is easy to overlook."""
+    for name in filter(fields.__contains__, Online.model_fields):
+        raise InputError(f"{path}, field '{name}': put this under the heading [online].")
+    online = fields.get("online")
+    for name in online if isinstance(online, dict) else ():
+        if name in _File.model_fields:
+            raise InputError(
+                f"{path}, field '{name}': this belongs to the whole exam. Move it above [online]."
+            )
 
 
 def read_question(entry: Mapping[str, Any], folder: Path, place: str) -> Question:

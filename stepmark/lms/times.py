@@ -46,7 +46,7 @@ def read_moment(text: str) -> Moment:
     """A time with no offset is taken as this machine's."""
     if not (parts := _TIME.fullmatch(" ".join(text.split()))):
         return Moment()
-    return Moment(*(_seconds(day, parts) if day else None for day in _days(parts["date"])))
+    return Moment(*(_seconds(day, parts) if day else None for day in read_days(parts["date"])))
 
 
 def readings(moments: Sequence[Moment]) -> list[list[float]]:
@@ -57,7 +57,9 @@ def readings(moments: Sequence[Moment]) -> list[list[float]]:
 
 
 @lru_cache(maxsize=256)
-def _days(text: str) -> tuple[datetime | None, datetime | None]:
+def read_days(text: str) -> tuple[datetime | None, datetime | None]:
+    """The date with its day first, and with its month first."""
+
     def parsed(*formats: str) -> datetime | None:
         for each in formats:
             with suppress(ValueError):

@@ -1,0 +1,1 @@
+"""An exam that is sat in the browser: its rules, its clock, its drafts and its receipts."""

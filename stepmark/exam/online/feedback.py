@@ -1,0 +1,40 @@
+"""What a student is shown of their own marks."""
+
+from dataclasses import dataclass, replace
+
+from stepmark.exam.class_marks import class_marks, read_cases
+from stepmark.exam.online.seats import Seat
+from stepmark.exam.opened import Office
+from stepmark.exam.scripts import mark_case, sheet_marked
+from stepmark.store.drafts import drafts_of, keep_draft
+from stepmark.store.records import Sheet
+from templates.scripts import MarkedScript
+
+
+@dataclass(frozen=True)
+class Shown:
+    """With no `solved` sheet, the script has its totals alone, and so no key."""
+
+    script: MarkedScript
+    solved: Sheet | None
+
+
+def feedback_for(office: Office, seat: Seat) -> Shown | None:
+    """Showing the key ends the student's exam for good."""
+    if (allowed := seat.feedback) == "none":
+        return None
+    [case] = read_cases(office, seat.exam, [seat.student.id])
+    if seat.is_released:
+        [result] = class_marks(office, [seat.student.id]).results
+    else:
+        result = mark_case(seat.exam.definition, case)
+    if result.script is None:
+        return None
+    if allowed == "marks":
+        totals = [replace(question, steps=()) for question in result.script.questions]
+        return Shown(replace(result.script, questions=totals), None)
+    if seat.draft and not seat.draft.has_seen_key:
+        with office.store.writing(seat.student.id):
+            draft = drafts_of(office.store, seat.student.id)[seat.sheet.code]
+            keep_draft(office.store, replace(draft, has_seen_key=True))
+    return Shown(result.script, sheet_marked(case, result))

@@ -1,0 +1,80 @@
+"""Each student's own times, in Unix seconds."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from exercises.errors import InputError, counted, quoted
+from stepmark.exam.online.durations import extra_seconds, seconds_in
+from stepmark.exam.online.rules import Online
+from stepmark.exam.opened import BuiltExam
+from stepmark.store.records import Sheet
+
+_NO_RULES = Online()
+
+
+@dataclass(frozen=True)
+class Times:
+    """`closes` and `limit` include the `extra` time."""
+
+    opens: float | None
+    closes: float | None
+    limit: float | None
+    extra: float
+
+    def deadline(self, started: float | None) -> float | None:
+        runs_out = started + self.limit if self.limit and started is not None else None
+        return min(filter(None, (self.closes, runs_out)), default=None)
+
+
+def rules_of(exam: BuiltExam) -> Online:
+    return exam.definition.online or _NO_RULES
+
+
+def extra_time(exam: BuiltExam) -> dict[str, str]:
+    """By id, as the roster spells it."""
+    named = ((exam.find_student(typed), each) for typed, each in rules_of(exam).extra_time.items())
+    return {student.id: each for student, each in named if student}
+
+
+def times_for(rules: Online, sheet: Sheet, extra: str | None) -> Times:
+    window = rules.window(sheet.sitting == "make-up")
+    opens, closes = (each.timestamp() if each else None for each in window)
+    limit = seconds_in(rules.time_limit) if rules.time_limit else None
+    more = extra_seconds(extra, limit or (closes or 0) - (opens or 0)) if extra else 0
+    return Times(opens, closes and closes + more, limit and limit + more, more)
+
+
+def last_closing(exam: BuiltExam) -> float | None:
+    """When the exam has closed for everyone, whatever their extra time or their sitting."""
+    rules, extra = rules_of(exam), extra_time(exam)
+    unlike = {(s.sitting, extra.get(s.student.id)): s for s in exam.sheets if s.student.id}
+    closings = (times_for(rules, sheet, own).closes for (_, own), sheet in unlike.items())
+    return max(filter(None, closings), default=None)
+
+
+def require_known_students(exam: BuiltExam) -> None:
+    seen: dict[str, str] = {}
+    for typed in rules_of(exam).extra_time:
+        if not (student := exam.find_student(typed)):
+            raise InputError(f"extra_time names {quoted(typed)}, who is not on the roster.")
+        if seen.setdefault(student.id, typed) != typed:
+            raise InputError(
+                f"extra_time names student {student.id} twice, as {quoted(seen[student.id])} "
+                f"and as {quoted(typed)}. Keep one."
+            )
+
+
+def rules_in_words(rules: Online | None) -> Iterator[str]:
+    """How the table was read, for the instructor to check."""
+    if rules is None:
+        return
+    times = {"opens": rules.opens, "closes": rules.closes}
+    times |= {"make-up opens": rules.make_up_opens, "make-up closes": rules.make_up_closes}
+    parts = [f"{name} {rules.in_words(at.timestamp())}" for name, at in times.items() if at]
+    if rules.time_limit:
+        parts.append(f"time limit {rules.time_limit}")
+    if rules.extra_time:
+        parts.append(f"extra time for {counted(len(rules.extra_time), 'student')}")
+    most = rules.most_attempts
+    parts.append(counted(most, "attempt") if most else "any number of attempts")
+    yield f"Online: {'; '.join(parts)}; feedback {rules.feedback}."

@@ -1,0 +1,9 @@
+"""What a student's private link opens."""
+
+from fastapi import APIRouter
+
+from stepmark.web.student import actions, pages
+
+router = APIRouter()
+router.include_router(actions.router)
+router.include_router(pages.router)

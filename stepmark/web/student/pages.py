@@ -1,0 +1,71 @@
+"""A student's pages. Opening one starts nothing, since mail scanners open links too."""
+
+from base64 import b64encode
+from typing import Any
+
+from fastapi import APIRouter, Response
+from fastapi.responses import RedirectResponse
+
+from stepmark.exam.online.durations import length_in_words
+from stepmark.exam.online.feedback import feedback_for
+from stepmark.exam.online.handing_in import hand_in_expired
+from stepmark.exam.online.seats import Seat, seat_of
+from stepmark.exam.papers import paper_for
+from stepmark.store.records import Student
+from stepmark.web.access import TheSite, TheStudent
+from stepmark.web.pages import page
+from stepmark.web.site import Site
+from stepmark.web.student.actions import draft_state
+from templates.web_blocks import web_blocks, web_inline
+from templates.web_form import web_form
+
+router = APIRouter()
+
+
+def _seat(site: Site, student: Student) -> Seat:
+    exam, now = site.exam(), site.now()
+    hand_in_expired(site.store, exam, now, student.id)
+    return seat_of(site.store, exam, student, now.timestamp())
+
+
+def _picture_address(picture: bytes) -> str:
+    """As an <img>, an SVG file can run no script."""
+    kinds = {b"\x89P": "png", b"\xff\xd8": "jpeg"}
+    return f"data:image/{kinds.get(picture[:2], 'svg+xml')};base64,{b64encode(picture).decode()}"
+
+
+def _page(name: str, seat: Seat, token: str, **values: Any) -> Response:
+    return page(
+        f"student/{name}",
+        seat=seat,
+        exam=seat.exam.definition,
+        home=f"/s/{token}",
+        when=seat.rules.in_words,
+        length=length_in_words,
+        blocks=web_blocks,
+        inline=web_inline,
+        picture_address=_picture_address,
+        **values,
+    )
+
+
+@router.get("/s/{token}")
+def exam_page(site: TheSite, student: TheStudent, token: str) -> Response:
+    seat = _seat(site, student)
+    if seat.phase in ("early", "ready"):
+        return _page("waiting", seat, token)
+    if seat.phase != "open":
+        return _page("over", seat, token)
+    paper = paper_for(seat.exam.definition, seat.sheet)
+    return _page("exam", seat, token, paper=paper, form=web_form, state=draft_state(seat))
+
+
+@router.get("/s/{token}/feedback")
+def feedback_page(site: TheSite, student: TheStudent, token: str) -> Response:
+    seat = _seat(site, student)
+    if (shown := feedback_for(site.office(), seat)) is None:
+        return RedirectResponse(f"/s/{token}", 303)
+    solved = paper_for(seat.exam.definition, shown.solved).questions if shown.solved else ()
+    written = {question.id for question in seat.exam.definition.questions if question.is_open}
+    questions = {question.id: question for question in solved}
+    return _page("feedback", seat, token, script=shown.script, solved=questions, written=written)
