@@ -6,6 +6,7 @@ The plain set has the tuning digits and a printed font, so it needs nothing that
 
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import pairwise
 from pathlib import Path
 
 import cv2
@@ -80,7 +81,7 @@ def stroke_shape(paths, pen, random):
     curves = []
     for path in paths:
         points = np.array(path, float) * UNIT
-        for start, end in zip(points, points[1:], strict=False):
+        for start, end in pairwise(points):
             along = np.linspace(0, 1, 12)[:, None]
             bow = (end - start)[::-1] * (1, -1) * random.gauss(0, 0.02)
             curves.append(start + along * (end - start) + 4 * along * (1 - along) * bow)

@@ -8,12 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stepmark.scan.reading.boxes import BoxToRead
-from stepmark.scan.reading.frames import LINE, MM, Darkness, Frame, find_frame, rub_out
+from stepmark.scan.reading.frames import MM, Darkness, Frame, find_frame, rub_out
+from stepmark.scan.reading.owners import Blots
 
 MARGIN = 6 * MM
 FAINTEST_INK = 0.05
-# Half the gutter between two boxes.
-VERGE = 5
 
 
 @dataclass(frozen=True)
@@ -37,26 +36,9 @@ def ink_of(page: NDArray[np.uint8], pixels_per_mm: float, boxes: Sequence[BoxToR
     frames = [find_frame(dark, box, origin) for box in boxes]
     for box, frame in zip(boxes, frames, strict=True):
         rub_out(dark, frame, box.holds == "writing")
-    _, blots, stats, _ = cv2.connectedComponentsWithStats(_inked(dark, frames))
-    # For each box and blot, how many pixels are in the box or on its verge.
-    held = np.array(
-        [np.bincount(blots[frame.area(VERGE)].ravel(), minlength=len(stats)) for frame in frames]
-    )
-    inside = np.array(
-        [np.bincount(blots[frame.area(-LINE)].ravel(), minlength=len(stats)) for frame in frames]
-    )
-    areas = stats[:, cv2.CC_STAT_AREA]
-    # Printed labels come close to a frame, but never inside it.
-    is_writing = (areas >= 4) & ((inside.sum(axis=0) >= 3) | (held.sum(axis=0) > 0.8 * areas))
-    is_writing &= (inside.sum(axis=0) >= 3) | (areas >= 12)
-    is_writing[0] = False
-    owners = np.where(is_writing, held.argmax(axis=0), -1)
-    inks = []
-    for at, frame in enumerate(frames):
-        intruded = bool(((owners != at) & is_writing & (inside[at] >= 6)).any())
-        intruded |= _has_dash_before(frame, stats[owners != at])
-        inks.append(_gathered(dark, blots, np.flatnonzero(owners == at), stats, frame, intruded))
-    return inks
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(_inked(dark))
+    blots = Blots(np.asarray(labels, np.int32), np.asarray(stats, np.int32), frames)
+    return [_gathered(dark, blots, at) for at in range(len(frames))]
 
 
 def _part_with(
@@ -89,39 +71,24 @@ def _darkness(grey: NDArray[np.uint8]) -> Darkness:
     return np.asarray(dark - np.median(dark[::5, ::5]), np.float32)
 
 
-def _inked(dark: Darkness, frames: Sequence[Frame]) -> NDArray[np.uint8]:
+def _inked(dark: Darkness) -> NDArray[np.uint8]:
     """Whatever stands clear of the noise, less the blur around darker strokes."""
     smooth = cv2.GaussianBlur(dark, (0, 0), 0.8)
-    within = np.concatenate([smooth[frame.area(-MM)][::2, ::2].ravel() for frame in frames])
     # Ink only darkens, so the light side of the paper's spread is noise alone.
-    low, middle = np.percentile(within, [8, 42])
+    low, middle = np.percentile(smooth[::3, ::3], [8, 42])
     floor = middle + max(FAINTEST_INK, 4 * (middle - low))
     nearby = cv2.dilate(smooth, np.ones((7, 7), np.uint8))
     return np.asarray((smooth > floor) & (smooth > 0.4 * nearby), np.uint8)
 
 
-def _has_dash_before(frame: Frame, others: NDArray[np.int32]) -> bool:
-    """A minus sign that was squeezed in to the left of the box."""
-    x, y, width, height = others[:, :4].T
-    is_dash = (width >= MM) & (width < 4 * MM) & (height <= 0.4 * width) & (height < 0.9 * MM)
-    is_near = (x + width > frame.left - 1.2 * MM) & (x < frame.left)
-    return bool((is_dash & is_near & (y > frame.top + MM) & (y < frame.bottom - MM)).any())
-
-
-def _gathered(
-    dark: Darkness,
-    blots: NDArray[np.int32],
-    own: NDArray[np.intp],
-    stats: NDArray[np.int32],
-    frame: Frame,
-    intruded: bool,
-) -> Ink:
+def _gathered(dark: Darkness, blots: Blots, at: int) -> Ink:
+    frame, own, intruded = blots.frames[at], blots.owned_by(at), blots.is_disputed(at)
     if not len(own):
         return Ink(np.zeros((0, 0), np.float32), 0, 0, intruded, frame.seen)
-    x, y, width, height = stats[own, :4].T
+    x, y, width, height = blots.stats[own, :4].T
     left, top, right, bottom = x.min(), y.min(), (x + width).max(), (y + height).max()
     area = Frame(left, top, right - 1, bottom - 1, True).area(1)
-    mask = np.isin(blots[area], own)
+    mask = np.isin(blots.labels[area], own)
     strength = float(np.percentile(dark[area][mask], 85))
     soft = cv2.dilate(mask.astype(np.uint8), np.ones((3, 3), np.uint8))
     strokes = (dark[area] * soft / max(strength, FAINTEST_INK)).clip(0, 1).astype(np.float32)

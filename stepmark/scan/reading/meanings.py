@@ -7,13 +7,13 @@ from exercises.arcs import folded
 from stepmark.scan.reading.boxes import BoxToRead
 
 _DECIMAL = r"(?:\d+(?:\.\d+)?|\.\d+)"
-_NUMBER = re.compile(rf"[-+]?{_DECIMAL}(?:/{_DECIMAL}|e[-+]?\d{{1,2}})?%?")
+_NUMBER = re.compile(rf"[-+]?{_DECIMAL}(?:/\d+|e[-+]?\d{{1,2}})?%?")
 _INFINITY = re.compile(r"-(?:[i1l]nf(?:inity)?|∞)", re.IGNORECASE)
 # Only shapes that a hand makes alike. In a number, an S or a B is still out of place.
 _AS_DIGITS = str.maketrans("oOоОοΟDlI|丨,", "00000001111.")
-_ALIKE = str.maketrans("0о1i|", "oolll")
+_ALIKE = str.maketrans("0о1i|/", "oollll")
 _SEPARATORS = ",;>→+"
-_IDLE = "-.[](){}'\""
+_IDLE = "-.[]'\""
 
 
 def meaning(text: str, box: BoxToRead) -> str | None:
@@ -32,6 +32,9 @@ def _number(text: str) -> str | None:
     if _INFINITY.fullmatch(joined):
         return "-inf"
     number = joined.translate(_AS_DIGITS)
+    # A leaning 1 is a slash only between two whole numbers.
+    if not re.fullmatch(r"[-+]?[1-9]\d*/[1-9]\d*", number):
+        number = number.replace("/", "1")
     # 05 is far more often 0.5 with a faint point than it is five.
     if not _NUMBER.fullmatch(number) or re.match(r"[-+]?0\d", number):
         return None
@@ -59,6 +62,7 @@ def _one(text: str, words: tuple[str, ...]) -> str | None:
 
 
 def _several(text: str, words: tuple[str, ...]) -> str | None:
+    text = re.sub(r"^[({](.*)[)}]$", r"\1", text)
     separators = "".join(each for each in _SEPARATORS if each not in words)
     spaced = re.sub(r"#[# ]*", " ##", re.sub(f"[ {re.escape(separators)}]", " ", text))
     found = [_parted(chunk, words) for chunk in spaced.split()]
