@@ -15,6 +15,8 @@ from stepmark.scan.landmarks import MOST_MARKS, Mark, Points, resized, square
 
 # A code has this many squares a side, and is four corner marks wide.
 MODULES = 25
+# A code with no darker grey than this is on the other side of the paper.
+SHOWS_THROUGH = 160
 
 _PAGE_CODE = re.compile(r"SM1:([^:]{1,20}):([A-Z0-9]{1,20}):([A-Za-z0-9]{1,20}):([0-9]{1,4})")
 
@@ -31,7 +33,16 @@ class PageCode:
 
 
 def page_codes(page: Grey, marks: Sequence[Mark]) -> list[PageCode]:
-    """Every sheet's code that shows. The code's own error correction rules out a misreading."""
+    """Every sheet's code on the page. The code's own error correction rules out a misreading."""
+    return [code for code in _codes(page, marks) if _darkest(page, code) < SHOWS_THROUGH]
+
+
+def _darkest(page: Grey, code: PageCode) -> int:
+    left, top, width, height = cv2.boundingRect(code.corners.clip(0).astype(np.int32))
+    return int(page[top : top + height, left : left + width].min(initial=255))
+
+
+def _codes(page: Grey, marks: Sequence[Mark]) -> list[PageCode]:
     if codes := _decoded(page):
         return codes
     for mark in marks[:MOST_MARKS]:
@@ -84,7 +95,10 @@ def _mended(page: Grey, marks: Sequence[Mark]) -> list[PageCode]:
         squares[:9, :9] = squares[:9, -9:] = squares[-9:, :9] = eye
         redrawn = np.pad(squares, 3, constant_values=255).repeat(4, axis=0).repeat(4, axis=1)
         for code in _decoded(cv2.threshold(redrawn, 0, 255, cv2.THRESH_OTSU)[1]):
-            return [replace(code, corners=corners)]
+            # With its true eyes and the redrawn ones, it may be read another way up.
+            is_right, is_down = code.corners[0] > len(redrawn) / 2
+            first = [[0, 1], [3, 2]][int(is_down)][int(is_right)]
+            return [replace(code, corners=np.roll(corners, -first, axis=0))]
     return []
 
 

@@ -60,7 +60,9 @@ def _shift(
 ) -> float | None:
     """How far down all of these level lines have moved together, if they are there at all."""
     steps, beside = round(reach * PIXELS_PER_MM), PIXELS_PER_MM // 2 + 1
-    columns = slice(max(0, round(start * PIXELS_PER_MM)), round((start + length) * PIXELS_PER_MM))
+    columns = slice(round(start * PIXELS_PER_MM), round((start + length) * PIXELS_PER_MM))
+    if not 0 <= columns.start < columns.stop <= page.shape[1]:
+        return None
     strengths: list[Any] = []
     for line in lines:
         rows = round(line * PIXELS_PER_MM) + np.arange(-steps - beside, steps + beside + 1)

@@ -54,10 +54,10 @@ def identified(store: Store, picture: Grey, origin: Scan) -> SeenPage:
         return stray("unreadable", "the picture is too dark")
     picture = evenly_lit(picture)
     marks = solid_squares(picture)
+    if is_blank(picture):
+        return SeenPage(replace(origin, found="blank"))
     codes = page_codes(picture, marks)
     if not codes:
-        if is_blank(picture):
-            return SeenPage(replace(origin, found="blank"))
         if len(marks) >= 3:
             return stray("unreadable", "its code cannot be made out")
         return stray("foreign", "no sheet's code or corner marks show on it")

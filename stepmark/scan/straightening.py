@@ -1,7 +1,7 @@
 """A picture of a page, laid flat in the millimetres of its layout and checked against its boxes."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -12,6 +12,7 @@ from stepmark.scan.landmarks import Mark, Points
 from stepmark.scan.placing import Placing, moved, placings
 from stepmark.scan.sorting import Positions
 from stepmark.store.pages import ScannedBox
+from templates.boxes import BOX_HEIGHT, GUTTER
 
 MOST_GUESSES = 8
 # In millimetres: a frame this near its place is in it, and one this near needs no correcting.
@@ -52,11 +53,25 @@ def straightened(
         shifts = [np.abs(each.shift).max() for each in seen if each.shift is not None]
         if len(shifts) > len(seen) / 2 and np.quantile(shifts, 0.95) > EXACT:
             page = _unbent(picture, positions, guess, seen)
-        astray = [each.box for each in sightings(page, boxes, IN_PLACE) if each.shift is None]
+        astray = _astray(page, boxes)
+        if astray and any(len(_astray(page, each)) < len(astray) for each in _one_along(boxes)):
+            continue
         if len(astray) <= (1 - LEAST_IN_PLACE[len(guess.marks)]) * len(seen):
             cut_off = [box for box in boxes if _is_cut_off(box, guess, picture)]
             return Straightened(page, frozenset(astray + cut_off))
     return None
+
+
+def _astray(page: Grey, boxes: Sequence[ScannedBox]) -> list[ScannedBox]:
+    return [each.box for each in sightings(page, boxes, IN_PLACE) if each.shift is None]
+
+
+def _one_along(boxes: Sequence[ScannedBox]) -> Iterator[list[ScannedBox]]:
+    """The boxes moved by one row or column. If those fit better, the page has slipped."""
+    gutter = GUTTER * boxes[-1].height / BOX_HEIGHT
+    for way in (-1, 1):
+        yield [replace(box, y=box.y + way * (box.height + gutter)) for box in boxes]
+        yield [replace(box, x=box.x + way * (box.width + gutter)) for box in boxes]
 
 
 def stretched(picture: Grey, positions: Positions) -> Grey:

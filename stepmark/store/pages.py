@@ -147,6 +147,11 @@ def scan_image(store: Store, number: int) -> bytes:
     return bytes(rows[0].image) if rows else b""
 
 
+def with_images(store: Store, numbers: Collection[int]) -> set[int]:
+    has_one = scans.c.number.in_(list(numbers)), sa.func.length(scans.c.image) > 0
+    return {row.number for row in store.rows(sa.select(scans.c.number).where(*has_one))}
+
+
 def scanned_boxes(store: Store, numbers: Collection[int]) -> dict[int, list[ScannedBox]]:
     """The boxes of each of these scans, in the layout's order."""
     query = sa.select(scans.c.number, scans.c.compressed_boxes)
