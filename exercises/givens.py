@@ -1,6 +1,7 @@
 """The bases and field types from which kinds declare their givens and options."""
 
 import unicodedata
+from functools import lru_cache
 from typing import Annotated, Any, Self
 
 from pydantic import (
@@ -72,10 +73,10 @@ class Conventions(Record):
         return cls(**shared | fields)
 
 
+@lru_cache(maxsize=4096)
 def _printable(word: str) -> str:
     word = unicodedata.normalize("NFC", word.strip())
-    is_odd = not word.isprintable()
-    if not word or (is_odd and any(unicodedata.category(each) in ("Cc", "Cs") for each in word)):
+    if not word or any(unicodedata.category(letter) in ("Cc", "Cs") for letter in word):
         raise ValueError("a word must be one line of visible text.")
     return word
 

@@ -34,6 +34,8 @@ def printed(number: float, decimals: int | None = None) -> str:
         return "undefined"
     if decimals is None and abs(number) < 1e14 and number == int(number):
         return str(int(number))
+    if decimals is None and 1e-4 <= abs(number) < 1e4 and round(number, 6) == number:
+        return repr(float(number))
     if decimals is None:
         return format(_decimal(rounded(number, 9)), "f")
     return f"{rounded(number, decimals):.{decimals}f}"
@@ -43,7 +45,7 @@ def fit_in(numbers: Iterable[float], decimals: int) -> bool:
     """Whether these numbers can be written to so many decimals with nothing lost."""
     unit = 10.0**-decimals
     for number in numbers:
-        if not math.isfinite(number) or abs(math.remainder(number, unit)) >= 1e-9:
+        if not (math.isfinite(number) and -1e-9 < math.remainder(number, unit) < 1e-9):
             return False
     return True
 

@@ -41,13 +41,16 @@ class Shape:
         """Whether the cell is marked at all."""
         return True
 
+    def counted(self, cells: Cells) -> frozenset[Any]:
+        return frozenset(cells)
+
     def rests(self, key: Any, cell: Any) -> bool:
         """Whether this value takes no work. It earns nothing, but getting it wrong costs."""
         return False
 
     def earning(self, cells: Cells) -> list[Any]:
         """The cells that share the marks, if these are the right values."""
-        return [k for k, cell in cells.items() if self.counts(k) and not self.rests(k, cell)]
+        return list(cells)
 
 
 @dataclass(frozen=True)
@@ -115,11 +118,22 @@ class Grid(Shape):
     def counts(self, key: tuple[int, int]) -> bool:
         return key not in self.free
 
+    def counted(self, cells: Cells) -> frozenset[Any]:
+        return frozenset(cells) - self.free
+
     def rests(self, key: tuple[int, int], cell: float) -> bool:
         old = self.baseline
         if isinstance(old, tuple):
             old = old[key[0] * len(self.columns) + key[1]]
         return old is not None and abs(cell - old) < 1e-9
+
+    def earning(self, cells: Cells) -> list[Any]:
+        counted = [key for key in cells if key not in self.free]
+        return (
+            counted
+            if self.baseline is None
+            else [k for k in counted if not self.rests(k, cells[k])]
+        )
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,9 @@ Pictures = Callable[[], Sequence[Frame]]
 # and wrong.
 Role = Literal["working", "claim", "final"]
 
+# Numbers this close differ only by binary noise.
+NOISE = 1e-7
+
 
 @dataclass(frozen=True)
 class Step:
@@ -67,7 +70,7 @@ def _round(cell: Any, decimals: int) -> Any:
 def near(first: Any, second: Any, tolerance: float) -> bool:
     """Whether two cells agree. NaN, which absurd working can produce, agrees with nothing."""
     if isinstance(first, float) and isinstance(second, float):
-        return abs(first - second) <= tolerance + 1e-7
+        return abs(first - second) <= tolerance + NOISE
     if tolerance and isinstance(first, tuple) and isinstance(second, tuple):
         return len(first) == len(second) and all(
             near(one, other, tolerance) for one, other in zip(first, second, strict=True)

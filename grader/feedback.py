@@ -17,9 +17,10 @@ NOT_CARRIED = "Later steps are marked from the right values, since these are too
 def describe(judgement: Judgement, decimals: int, from_own_values: bool) -> list[str]:
     step, written = judgement.asked.step, judgement.reading.cells
     sentences = [judgement.mistake.explanation] if judgement.mistake else []
-    cells = [_wrong_cell(judgement, key, decimals, from_own_values) for key in judgement.wrong]
     # Once the mistake is named, one cell is enough to show it.
-    sentences += _at_most([*judgement.faults, *cells[: 1 if judgement.mistake else None]])
+    shown = judgement.wrong[: 1 if judgement.mistake else None]
+    cells = [_wrong_cell(judgement, key, decimals, from_own_values) for key in shown]
+    sentences += _at_most([*judgement.faults, *cells])
     missing = [key for key in step.shape.earning(judgement.expected) if key not in written]
     if written and missing and judgement.share < 1 and not judgement.faults:
         labels = "; ".join(map(step.shape.label, missing[:MOST_DETAILS]))

@@ -12,7 +12,7 @@ from exercises.problem import Problem, key_steps, replay
 from exercises.rounding import rounded
 from exercises.shapes import Cells
 from exercises.steps import Ask, Asked, Value, near
-from grader.judging import Judgement, faultless, judge, matches
+from grader.judging import Judgement, judge, matches
 from grader.reading.answers import read_answer
 from grader.reading.reading import Reading
 
@@ -106,7 +106,10 @@ class Follower(Ask):
         else:
             self.asked = dict(self.key)
             for name, asked in self.key.items():
-                self.judgements[name] = faultless(asked, script.read(asked), asked.cells)
+                cells, right = asked.cells, asked.step.shape.counted(asked.cells)
+                self.judgements[name] = Judgement(
+                    asked, script.read(asked), cells, cells, 1.0, right
+                )
 
     def aside(self, value: Value) -> Value:
         self.has_asides = True

@@ -7,7 +7,7 @@ from typing import Any
 from exercises.mistakes import Mistake
 from exercises.rounding import fit_in
 from exercises.shapes import ArcSet, Cells, Choice, Trace
-from exercises.steps import Asked, near
+from exercises.steps import NOISE, Asked, near
 from grader.reading.reading import Reading
 
 
@@ -55,13 +55,14 @@ def judge(
     own = _closest_valid(asked, written, tolerance)
     keyed = _closest_valid(key, written, tolerance) if key else {}
     by_key = _agreeing(keyed, written, tolerance)
-    if matches(own, written, tolerance):
-        judgement = faultless(asked, reading, own)
-        judgement.matches_key = by_key >= judgement.right
-        return judgement
-    right = by_key | _agreeing(own, written, tolerance)
-    for other in others if len(right) < len(written) else ():
-        right |= _agreeing(_closest_valid(other, written, tolerance), written, tolerance)
+    right = set(by_key)
+    for version in (asked, *others):
+        if len(right) < len(written):
+            cells = own if version is asked else _closest_valid(version, written, tolerance)
+            right |= _agreeing(cells, written, tolerance)
+    if right == own.keys() == written.keys():
+        counted = shape.counted(written)
+        return Judgement(asked, reading, own, own, 1.0, counted, (), by_key >= counted)
 
     def share(cells: Cells) -> float:
         earning = shape.earning(cells)
@@ -113,30 +114,26 @@ def _judge_ticks(asked: Asked, shape: Choice, reading: Reading) -> Judgement:
 
 
 def _agreeing(cells: Cells, written: Cells, tolerance: float) -> set[Any]:
-    return {
-        key
-        for key, cell in written.items()
-        if key in cells and (cell == cells[key] or near(cell, cells[key], tolerance))
-    }
+    # This is `near`, spelt out for numbers because marking spends most of its time here.
+    found, reach = set(), tolerance + NOISE
+    for key, cell in written.items():
+        other = cells.get(key)
+        if type(cell) is float is type(other):
+            if -reach <= cell - other <= reach:
+                found.add(key)
+        elif cell == other or (other is not None and near(cell, other, tolerance)):
+            found.add(key)
+    return found
 
 
 def matches(cells: Cells, written: Cells, tolerance: float) -> bool:
     """Whether every cell is written and agrees, and nothing else is written."""
-    if written == cells:
-        return True
-    if not tolerance or written.keys() != cells.keys():
-        return False
-    return all(near(written[key], cell, tolerance) for key, cell in cells.items())
-
-
-def faultless(asked: Asked, reading: Reading, own: Cells) -> Judgement:
-    right = frozenset(filter(asked.step.shape.counts, reading.cells))
-    return Judgement(asked, reading, own, own, 1.0, right)
+    return len(cells) == len(written) == len(_agreeing(cells, written, tolerance))
 
 
 def _closest_valid(asked: Asked, written: Cells, tolerance: float) -> Cells:
     """One method is chosen for the whole step, so that mixing two of them is wrong."""
-    if asked.cells == written:
+    if asked.cells == written or not (asked.nearest or len(asked.also)):
         return asked.cells
     valid = asked.valid_cells
     if written in valid:
@@ -149,8 +146,8 @@ def _closest_valid(asked: Asked, written: Cells, tolerance: float) -> Cells:
 
 
 def distance(cells: Cells, written: Cells) -> float:
-    pairs = ((cell, written.get(key)) for key, cell in cells.items())
-    return sum(abs(a - b) for a, b in pairs if isinstance(a, float) and isinstance(b, float))
+    pairs = zip(cells.values(), map(written.get, cells), strict=True)
+    return sum([abs(a - b) for a, b in pairs if isinstance(a, float) and isinstance(b, float)])
 
 
 def _explanation(
@@ -160,20 +157,19 @@ def _explanation(
     if not wrong:
         return None, None
     counts = versions[0].step.shape.counts
+    faulty = {key: written[key] for key in wrong}
     numeric = isinstance(written[wrong[0]], float)
     fits: list[tuple[tuple[int, int, bool, float], Mistake, Cells]] = []
     for index, asked in enumerate(versions):
         if index > 1 and any(rank[0] == 0 and mistake.main for rank, mistake, _ in fits):
             break
         for mistake, cells in asked.mistaken_cells.items():
-            hits = _agreeing(cells, written, tolerance)
-            explained = len(hits.intersection(wrong))
-            if not explained:
+            if not _agreeing(cells, faulty, tolerance):
                 continue
-            if numeric and fit_in(cells.values(), 1):
-                # There is nothing to round in such values, so a near miss is something else.
-                hits = _agreeing(cells, written, 0)
-                explained = len(hits.intersection(wrong))
+            # There is nothing to round in short values, so a near miss is something else.
+            is_exact = numeric and fit_in(cells.values(), 1)
+            hits = _agreeing(cells, written, 0 if is_exact else tolerance)
+            explained = len(hits.intersection(wrong))
             misses = sum(counts(k) and (k in cells or k in wrong) for k in written.keys() - hits)
             if explained == 1 and (written.keys() & cells.keys()) - hits:
                 # One cell is thin evidence, so even a masked cell must not speak against it.

@@ -102,7 +102,7 @@ def _marked_steps(follower: Follower, points: float | None) -> dict[str, StepMar
     for name in _in_working_order(list(key), route):
         out_of = maxima.get(name, 0)
         judgement = follower.judgements.get(name) or follower.judge(key[name])
-        after_error = any(earlier in steps for earlier in follower.carried_errors)
+        after_error = not steps.keys().isdisjoint(follower.carried_errors)
         if name not in route and all(step.verdict == "correct" for step in steps.values()):
             steps[name] = StepMarks(out_of, out_of, "correct", None, feedback.NOT_NEEDED)
         elif name in key or judgement.reading.cells:

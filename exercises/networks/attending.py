@@ -49,7 +49,7 @@ class Symbols:
     output: str = "O"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Head:
     """Each method asks one step, and returns the value that the work goes on from.
 

@@ -68,7 +68,7 @@ def require_few_tokens(*labels: Sequence[str]) -> None:
 
 
 def are_whole(matrices: Iterable[Iterable[Sequence[float]]]) -> bool:
-    return all(fit_in(row, 0) for rows in matrices for row in rows)
+    return fit_in({number for rows in matrices for row in rows for number in row}, 0)
 
 
 def side_by_side(matrices: Matrices, **symbols: str) -> Beside:

@@ -1,6 +1,7 @@
 """How Chu-Liu-Edmonds is explained: its formulas, its hints, and the blocks that show it worked."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 from exercises.arcs import ROOT, Arc
 from exercises.blocks import Beside, Block, Graph, Lines, Parse, Text, say
@@ -39,6 +40,7 @@ def contraction_rule(form: Form) -> str:
     return ENTERING_RULES[form] + rf", \qquad s(C, w) = \max_{{v \in C}} {leaving}(v, w)"
 
 
+@cache
 def contraction_hints(form: Form) -> tuple[str, str]:
     idea = (
         "An arc that enters the cycle pushes out the cycle arc into the same node; an arc that "

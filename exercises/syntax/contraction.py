@@ -77,10 +77,13 @@ class Contraction:
         return rule(self.scores[arc], self._chosen[arc.dependent], self.total)
 
     def new_arcs(self, method: Method) -> dict[Arc, float]:
-        return {
-            new: method.merge([self.rescored(arc, method) for arc in old])
-            for new, old in self.sources.items()
-        }
+        arcs, scores, chosen, total = {}, self.scores, self._chosen, self.total
+        for new, old in self.sources.items():
+            rule = method.entering if new.dependent == self.node else method.leaving
+            arcs[new] = method.merge(
+                [rule(scores[arc], chosen[arc.dependent], total) for arc in old]
+            )
+        return arcs
 
     def untouched_arcs(self, method: Method) -> dict[Arc, float]:
         return {

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from exercises.arcs import Arc
 from exercises.blocks import Block, Lines, Parse, Text, say
@@ -68,6 +69,12 @@ def swapped(moves: Sequence[str]) -> list[str]:
     return [SWAPPED.get(move, move) for move in moves]
 
 
+@lru_cache(maxsize=1024)
+def _key(oracle: Oracle) -> tuple[str, ...]:
+    """A class's sentences have few different trees."""
+    return tuple(oracle.derivation())
+
+
 @dataclass(frozen=True)
 class Derivations:
     """The machine behind the `transitions` step. `names` starts with ROOT."""
@@ -77,7 +84,7 @@ class Derivations:
 
     @cached_property
     def key(self) -> list[str]:
-        return list(self.oracle.derivation())
+        return list(_key(self.oracle))
 
     def _after(self, moves: Sequence[str]) -> Configuration:
         state = self.oracle.start
@@ -112,11 +119,27 @@ class Derivations:
 
     def run(self, moves: Sequence[str]) -> Run:
         """An illegal move was either carried out or a stray mark; the kinder reading stands."""
+        ending = self._legal_ending(moves)
+        if self._is_gold(ending):
+            return Run(1.0)
         run = self._run(moves, carry_out_illegal=True)
-        if run.share == 1:
-            return run
-        run = max(run, self._run(moves, carry_out_illegal=False), key=lambda each: each.share)
+        if ending is None:
+            run = max(run, self._run(moves, carry_out_illegal=False), key=lambda each: each.share)
         return replace(run, mistake=self._rival_system(moves) or run.mistake)
+
+    def _legal_ending(self, moves: Sequence[str]) -> Configuration | None:
+        """None if any move is illegal."""
+        state = self.oracle.start
+        for move in moves:
+            if not state.is_legal(move):
+                return None
+            state = state.after(move)
+        return state
+
+    def _is_gold(self, state: Configuration | None) -> bool:
+        return state is not None and len(self.oracle.attached_rightly(state)) == len(
+            self.oracle.gold
+        )
 
     def _run(self, moves: Sequence[str], carry_out_illegal: bool) -> Run:
         state, faults, mistakes, illegal = self.oracle.start, [], [], 0
@@ -174,7 +197,7 @@ class Derivations:
 
     def _rival_system(self, moves: Sequence[str]) -> Mistake | None:
         """A belief under which the whole list of moves would be right."""
-        if self._run(swapped(moves), carry_out_illegal=False).share == 1:
+        if self._is_gold(self._legal_ending(swapped(moves))):
             return SWAPS_DIRECTION
         rivals = (
             (TOP_TWO, self._arc_standard()),

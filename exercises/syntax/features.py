@@ -1,9 +1,9 @@
 """Features of an arc: conditions that must all hold, and how to say them in words."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import lru_cache
 from random import Random
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, PlainSerializer, model_validator
 
@@ -22,8 +22,7 @@ Tags = Annotated[
 ]
 
 
-@dataclass(frozen=True)
-class End:
+class End(NamedTuple):
     """One end of an arc. ROOT is at position 0."""
 
     word: str
@@ -41,6 +40,11 @@ class End:
 def ends(words: Sequence[str], tags: Sequence[str]) -> list[End]:
     tagged = enumerate(zip((ROOT, *words), (ROOT, *tags), strict=True))
     return [End(word, (tag.upper(),), at, at == len(words)) for at, (word, tag) in tagged]
+
+
+@lru_cache(maxsize=1024)
+def _is_tagged(tags: tuple[str, ...], wanted: tuple[str, ...]) -> bool:
+    return any(tag.upper() in tags for tag in wanted)
 
 
 class Feature(Record):
@@ -67,9 +71,9 @@ class Feature(Record):
     def conditions(self, head: End, dep: End) -> list[bool]:
         checks = []
         if self.head:
-            checks.append(not set(head.tags).isdisjoint(map(str.upper, self.head)))
+            checks.append(_is_tagged(head.tags, self.head))
         if self.dep:
-            checks.append(not set(dep.tags).isdisjoint(map(str.upper, self.dep)))
+            checks.append(_is_tagged(dep.tags, self.dep))
         if self.order:
             checks.append((head.position < dep.position) == (self.order == "head-first"))
         if self.adjacent is not None:

@@ -203,7 +203,10 @@ def _expand(given: Givens, history: Sequence[Round], heads: Heads, ask: Ask) -> 
         implied = old.expand(implied, origins)
         story.append((old, entry, implied))
         rightly_entered = old.expand(rightly_entered, old.origins(FORMS["subtractive"]))
-    places = node_places(given.names, [each.contraction for each in history])
+
+    def places() -> dict[str, int]:
+        return node_places(given.names, [each.contraction for each in history])
+
     first_heads = history[0].contraction.heads if history else heads
     prompt = say("The final tree: each word's head, once every cycle is expanded.")
     return ask(
@@ -220,9 +223,10 @@ def _expand(given: Givens, history: Sequence[Round], heads: Heads, ask: Ask) -> 
         also=[rightly_entered] if rightly_entered != implied else [],
         nearest=lambda written: best_tree(favouring(given.graph, written)),
         working=lambda: (
-            [b for each in story for b in expansion(*each, places)] or [drawn_tree(implied, places)]
+            [b for each in story for b in expansion(*each, places())]
+            or [drawn_tree(implied, places())]
         ),
-        scene=lambda: [say("No cycle is left. The chosen arcs are:"), drawn_tree(heads, places)],
+        scene=lambda: [say("No cycle is left. The chosen arcs are:"), drawn_tree(heads, places())],
         pictures=lambda: expanding(heads, story, places),
     )
 

@@ -119,7 +119,7 @@ class Givens(ArcModel, Rules):
 
 def _first_only(vectors: Vectors) -> Vectors:
     return {
-        arc: tuple(0 if any(vector[:at]) else value for at, value in enumerate(vector))
+        arc: tuple([0 if any(vector[:at]) else value for at, value in enumerate(vector)])
         for arc, vector in vectors.items()
     }
 
