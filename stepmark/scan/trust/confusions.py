@@ -1,0 +1,81 @@
+"""The ways in which one small misreading turns a right value into the one that was read."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from difflib import SequenceMatcher
+from functools import lru_cache
+from string import digits
+from typing import Any
+
+from exercises.shapes import Choice, Shape
+from exercises.steps import near, show_cell
+from grader.reading.numbers import LONGEST, read_number
+from grader.reading.reading import UnreadableError
+
+# What was written, and what it was read as. Either may be empty.
+Confusion = tuple[str, str]
+Confusions = frozenset[Confusion]
+
+
+def differences(shape: Shape, read: Any, right: Any, text: str, within: float) -> list[Confusions]:
+    """For each box where a cell is not `right`, the single misreadings that would explain it.
+
+    `text` is a number as it was read. The written one may have been `within` this of `right`.
+    """
+    if isinstance(read, float) and isinstance(right, float):
+        return [_of_number(text or show_cell(read), right, within)]
+    if isinstance(shape, Choice):
+        ticked, due = (set(each) if shape.multiple else {each} for each in (read, right))
+        return [_only("", "tick")] * len(ticked - due) + [_only("tick", "")] * len(due - ticked)
+    if getattr(shape, "columns", ()) and right is not None:
+        pairs = zip(read, right, strict=True)
+        return [_of_number(show_cell(a), b, 0) for a, b in pairs if not near(a, b, 0)]
+    if isinstance(read, tuple) and isinstance(right, tuple):
+        return [_of_list(read, right)]
+    return [_only(str(right), str(read))]
+
+
+def _only(written: str, read: str) -> Confusions:
+    return frozenset([(written, read)])
+
+
+def _of_number(text: str, right: float, within: float) -> Confusions:
+    return frozenset(
+        how for how, number in _one_misreading_from(text) if near(number, right, within)
+    )
+
+
+@lru_cache(maxsize=512)
+def _one_misreading_from(text: str) -> list[tuple[Confusion, float | None]]:
+    found = []
+    for confusion, written in _edits(text[:LONGEST]):
+        with suppress(UnreadableError):
+            found.append((confusion, read_number(written)))
+    return found
+
+
+def _edits(text: str) -> Iterator[tuple[Confusion, str]]:
+    for at in range(len(text) + 1):
+        before, read, after = text[:at], text[at : at + 1], text[at + 1 :]
+        for written in digits + "." + "-" * (at == 0):
+            yield (written, ""), before + written + read + after
+            if read and written != read:
+                yield (written, read), before + written + after
+        if read:
+            yield ("", read), before + after
+
+
+def _of_list(read: tuple[Any, ...], right: tuple[Any, ...]) -> Confusions:
+    """One item misread, lost or added; or one mark, such as ##, lost wherever it stands."""
+    ours, theirs = ([show_cell(item) for item in each] for each in (right, read))
+    if len(by_letter := set(_changes(" ".join(ours), " ".join(theirs)))) == 1:
+        return frozenset(by_letter)
+    by_item = list(_changes(ours, theirs))
+    is_one_item = len(by_item) == 1 and all(len(part) < 2 for part in by_item[0])
+    return _only(" ".join(ours), " ".join(theirs)) if is_one_item else frozenset()
+
+
+def _changes(written: Any, read: Any) -> Iterator[tuple[Any, Any]]:
+    for tag, a, b, c, d in SequenceMatcher(None, written, read, autojunk=False).get_opcodes():
+        if tag != "equal":
+            yield written[a:b], read[c:d]

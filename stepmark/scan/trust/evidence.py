@@ -1,0 +1,182 @@
+"""Whether the rest of a script bears out a wrong reading."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from exercises.problem import Problem, key_steps
+from exercises.shapes import Cells
+from exercises.steps import near
+from grader.diagnosis import follow
+from grader.following import Follower, Guess, Script
+from grader.judging import Judgement
+from grader.reading.reading import Reading
+from stepmark.scan.trust.confusions import Confusions, differences
+from stepmark.scan.trust.written import WrittenStep
+
+# A step's name, and the key of a cell in it.
+Cell = tuple[str, Any]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The script is followed without a guard, to see what the student's own values lead to.
+
+    That does not depend on the exam's policy, so neither does what is trusted.
+    """
+
+    problem: Problem
+    steps: Mapping[str, WrittenStep]
+
+    @cached_property
+    def follower(self) -> Follower:
+        answers = {name: step.answer for name, step in self.steps.items()}
+        return follow(Script(self.problem, answers), "always")
+
+    @cached_property
+    def judgements(self) -> dict[str, Judgement]:
+        """Along the student's route, and then the key's steps that it leaves out."""
+        met, key = self.follower.judgements, key_steps(self.problem)
+        return met | {name: self.follower.judge(key[name]) for name in key if name not in met}
+
+    def named(self, name: str) -> set[Any]:
+        """The cells that hold a misconception's values, where no misreading would give them."""
+        judgement = self.judgements[name]
+        written, tolerance = judgement.reading.cells, self._tolerance(name)
+        marked = set(filter(judgement.asked.step.shape.counts, written))
+        for mistaken in self._misconceptions(name):
+            fitting = {k for k in marked if near(written[k], mistaken.get(k), tolerance)}
+            telling, misses = fitting - judgement.right, marked - fitting
+            if len(telling) > len(misses) and self._is_no_misreading(name, telling):
+                return telling
+        return set()
+
+    def _misconceptions(self, name: str) -> Iterator[Cells]:
+        judgement, key = self.judgements[name], key_steps(self.problem).get(name)
+        if judgement.mistaken:
+            yield judgement.mistaken
+        elif judgement.mistake:  # It was made in a step that is blank.
+            misled = Follower(self.follower.script, "always", Guess(mistake=judgement.mistake))
+            yield from [misled.judgements[name].own] if name in misled.judgements else []
+        yield from judgement.asked.mistaken_cells.values()
+        yield from key.mistaken_cells.values() if key else ()
+
+    def _is_no_misreading(self, name: str, keys: set[Any]) -> bool:
+        """One digit is easily misread, and a faint pen loses every minus sign at once."""
+        boxes = [box for key in keys for box in self._differences((name, key))]
+        shared = frozenset.intersection(*boxes)
+        return not shared or (len(boxes) > 1 and all(read for _, read in shared))
+
+    def is_followed(self, cell: Cell, fellows: Sequence[Any]) -> bool:
+        """Whether later work follows from this reading, and would not from a right one.
+
+        `fellows` are all the wrong cells of its step, whose errors might cancel in a sum.
+        """
+        name, key = cell
+        if not self._after(name):
+            return False
+        first, *others = self._put_right(cell, fellows)
+        righted = self._replayed(name, first)
+        dependants = list(self._dependants(name, righted))
+        if not all(map(self._follows, dependants)):
+            return False
+        witnesses = [each for each in dependants if self._tells_apart(each, righted)]
+        for changes in others:
+            if witnesses:
+                other = self._replayed(name, changes)
+                witnesses = [each for each in witnesses if self._tells_apart(each, other)]
+        own = self._differences(cell)
+        is_number = _is_numeric(self.judgements[name].reading.cells[key])
+        weight = sum(self._weight(each, righted, own, is_number) for each in witnesses)
+        return weight >= (2 if len(own) == 1 and own[0] else 1)
+
+    def _put_right(self, cell: Cell, fellows: Sequence[Any]) -> list[Cells]:
+        """What the student may really have written, if it was right. None takes a row away."""
+        name, key = cell
+        judgement = self.judgements[name]
+        read, values = judgement.reading.cells[key], self._right_values(cell)
+        if isinstance(read, float) and (tolerance := self._tolerance(name)):
+            values += [min(max(read, v - tolerance), v + tolerance) for v in values]
+        ways = [{key: value} for value in dict.fromkeys(values or [None])]
+        return ways + [{each: judgement.own.get(each) for each in fellows}] * (len(fellows) > 1)
+
+    def _right_values(self, cell: Cell) -> list[Any]:
+        name, key = cell
+        keyed = key_steps(self.problem).get(name)
+        versions = [self.judgements[name].own, *(keyed.valid_cells if keyed else ())]
+        return list(dict.fromkeys(cells[key] for cells in versions if key in cells))
+
+    def _replayed(self, name: str, changes: Cells) -> Follower:
+        script = self.follower.script
+        cells = {k: c for k, c in (script.readings[name].cells | changes).items() if c is not None}
+        changed = Script(self.problem, script.answers, script.readings | {name: Reading(cells)})
+        return Follower(changed, "always", like=self.follower)
+
+    def _after(self, name: str) -> list[str]:
+        route = list(self.follower.judgements)
+        later = route[route.index(name) + 1 :] if name in route else []
+        return [each for each in later if self.judgements[each].reading.cells]
+
+    def _dependants(self, name: str, righted: Follower) -> Iterator[Cell]:
+        """The later written cells whose right value moves with the reading."""
+        for later in self._after(name):
+            judgement, other = self.judgements[later], righted.judgements.get(later)
+            for key in filter(judgement.asked.step.shape.counts, judgement.reading.cells):
+                theirs = other.own.get(key) if other else None
+                if not near(judgement.own.get(key), theirs, self._tolerance(later) / 2):
+                    yield later, key
+
+    def _follows(self, cell: Cell) -> bool:
+        """To be right by the key alone is to speak against the reading."""
+        name, key = cell
+        judgement, loosely = self.judgements[name], 2 * self._tolerance(name)
+        versions = judgement.own, judgement.mistaken or {}
+        fits = [near(judgement.reading.cells[key], each.get(key), loosely) for each in versions]
+        return fits[0] if key in judgement.right else fits[1]
+
+    def _tells_apart(self, cell: Cell, righted: Follower) -> bool:
+        name, key = cell
+        judgement, other = self.judgements[name], righted.judgements.get(name)
+        if other is None and (keyed := key_steps(self.problem).get(name)):
+            other = righted.judge(keyed)
+        if other is None or key not in judgement.right:
+            return key in judgement.right
+        is_close = near(judgement.reading.cells[key], other.own.get(key), 2 * self._tolerance(name))
+        return key not in other.right and not is_close
+
+    def _weight(self, cell: Cell, righted: Follower, own: list[Confusions], of_number: bool) -> int:
+        """2 for a witness that chance would hardly give, 1 for one that it might, or else 0."""
+        name, key = cell
+        read, other = self.judgements[name].reading.cells[key], righted.judgements.get(name)
+        if not _is_numeric(read):
+            # A choice or a ranking is the same for many numbers, and is often guessed.
+            return 0 if of_number else 1
+        if other is None or key not in other.own:
+            return 2
+        boxes = self._differences(cell, [other.own[key]])
+        if frozenset.intersection(*own, *boxes):
+            # A hand whose 3 was read as 8 in one box is read so in the next.
+            return 0
+        is_whole = not isinstance(read, float) or read.is_integer()
+        return 1 if is_whole and len(boxes) == 1 and boxes[0] else 2
+
+    def _differences(self, cell: Cell, rights: Sequence[Any] = ()) -> list[Confusions]:
+        """From whichever right value is most easily misread as this one."""
+        name, key = cell
+        step, read = self.steps[name], self.judgements[name].reading.cells[key]
+        text = step.texts[step.places_of[key][-1]] if key in step.places_of else ""
+        within = min(self._tolerance(name), 1.5 / 10**self.follower.decimals)
+        ways = [
+            differences(step.shape, read, right, text, within)
+            for right in rights or self._right_values(cell) or [None]
+        ]
+        nearest = min(ways, key=lambda boxes: (not all(boxes), len(boxes)))
+        return nearest or [frozenset()]
+
+    def _tolerance(self, name: str) -> float:
+        return self.judgements[name].asked.step.tolerance(self.follower.decimals)
+
+
+def _is_numeric(cell: Any) -> bool:
+    return isinstance(cell[0] if isinstance(cell, tuple) and cell else cell, float)

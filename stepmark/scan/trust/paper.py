@@ -1,0 +1,83 @@
+"""One scanned sheet as it now reads: the pages that count, with people's corrections."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from grader.reading.boxes import Place
+from stepmark.exam.issuing import digest
+from stepmark.scan.sorting import SheetPages, sheet_pages
+from stepmark.scan.trust.written import Ink
+from stepmark.store.corrections import BoxKey, Correction, corrections_on
+from stepmark.store.pages import ScannedBox, scanned_boxes
+from stepmark.store.records import Attempt
+from stepmark.store.store import Store
+
+
+def source_of(sheet: str) -> str:
+    return f"scan of sheet {sheet}"
+
+
+def is_scanned(attempt: Attempt) -> bool:
+    return attempt.source == source_of(attempt.moved_from or attempt.sheet)
+
+
+@dataclass(frozen=True)
+class PaperBox:
+    """It is the box at `index` among those of its scan."""
+
+    scan: int
+    index: int
+    read: ScannedBox
+    correction: Correction | None
+
+    @property
+    def ink(self) -> Ink:
+        if self.correction:
+            return Ink(self.correction.text, is_confirmed=True)
+        return Ink(self.read.text, self.read.doubt)
+
+
+@dataclass(frozen=True)
+class Paper:
+    pages: SheetPages
+    boxes: Mapping[BoxKey, PaperBox]
+
+    @cached_property
+    def _inks(self) -> dict[str, dict[str, dict[Place, Ink]]]:
+        inks: dict[str, dict[str, dict[Place, Ink]]] = {}
+        for key, box in self.boxes.items():
+            inks.setdefault(key.question, {}).setdefault(key.step, {})[key[2:]] = box.ink
+        return inks
+
+    def inks(self, question: str) -> dict[str, dict[Place, Ink]]:
+        """By step."""
+        return self._inks.get(question, {})
+
+    def unseen(self, question: str) -> dict[str, str]:
+        """The steps with a box on a page that is missing or disputed, and why."""
+        held, boxes = self.pages.held, self.pages.positions["boxes"]
+        own = [box for box in boxes if box["question"] == question]
+        return {box["step"]: held[box["page"]] for box in own if box["page"] in held}
+
+    def is_printed(self, question: str) -> bool:
+        return any(box["question"] == question for box in self.pages.positions["boxes"])
+
+    def basis(self, question: str) -> str:
+        """It changes whenever something does that the question is read from."""
+        return digest(repr(self.inks(question)), self.unseen(question), self.is_printed(question))
+
+
+def read_paper(store: Store, sheet: str) -> Paper | None:
+    """None if no page of the sheet has been read."""
+    if (pages := next(sheet_pages(store, [sheet]), None)) is None:
+        return None
+    latest = {(each.scan, each.box): each for each in corrections_on(store, [sheet])}
+    numbers = [scan.number for _, scan in sorted(pages.counted.items())]
+    read, boxes = scanned_boxes(store, numbers), {}
+    for scan in numbers:
+        for index, box in enumerate(read[scan]):
+            key = BoxKey(box.question, box.step, box.row, box.column)
+            if box.question:
+                boxes[key] = PaperBox(scan, index, box, latest.get((scan, key)))
+    return Paper(pages, boxes)

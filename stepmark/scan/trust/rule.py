@@ -1,0 +1,130 @@
+"""The rule that keeps a misreading from costing a mark, for one question of one script."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from exercises.problem import Problem, form, key_steps
+from exercises.shapes import Trace, Writing
+from grader.judging import Judgement, judge
+from grader.reading.answers import read_answer
+from grader.reading.boxes import Place
+from stepmark.scan.trust.evidence import Evidence
+from stepmark.scan.trust.traces import suspect_moves
+from stepmark.scan.trust.written import Ink, WrittenStep
+
+UNREADABLE = "It cannot be read as an answer."
+COSTLY = "Nothing else in the script bears it out."
+UNCHECKED = "A person has yet to check how the scan of this question was read."
+HANDWRITTEN = "(on the scanned sheet)"
+
+# A step's name, and a place in it.
+StepBox = tuple[str, Place]
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """`queries` are the boxes to show a person now, and `waiting` the pending steps, with why."""
+
+    answers: dict[str, Any]
+    queries: dict[StepBox, str]
+    waiting: dict[str, str]
+
+
+def rule_on(
+    problem: Problem,
+    inks: Mapping[str, Mapping[Place, Ink]],
+    unseen: Mapping[str, str] | None = None,
+) -> Ruling:
+    """`unseen` are the steps with a box on a page that is missing or disputed, and why.
+
+    The answers are always the readings as they stand. The ruling holds under every marking
+    policy, so a regrade cannot make a mark rest on a reading that nobody would have trusted.
+    """
+    unseen = unseen or {}
+    steps = {s.name: WrittenStep(s.shape, inks.get(s.name, {})) for s in form(problem)}
+    if any(isinstance(step.shape, Writing) for step in steps.values()):
+        answers = {name: HANDWRITTEN for name, step in steps.items() if step.texts}
+        return Ruling(answers, {}, dict(unseen))
+    answers = {name: step.answer for name, step in steps.items() if step.answer is not None}
+    seen = {name: step for name, step in steps.items() if name not in unseen}
+    # A box that is put right may clear others, so those are not asked about yet.
+    queries = _unconfirmed(seen, _illegible(seen)) or _costly(problem, seen)
+    if not (queries or unseen):
+        return Ruling(answers, {}, {})
+    asked_in = {name for name, _ in queries}
+    settled = [name for name in seen if name not in asked_in and _is_as_key(problem, name, seen)]
+    why = next(iter(unseen.values()), UNCHECKED)
+    # A spare step carries no marks, so it shows only if one of its own boxes is in question.
+    marked = [*key_steps(problem), *(name for name in steps if name in asked_in)]
+    waiting = {name: unseen.get(name, why) for name in marked if name not in settled}
+    return Ruling(answers, queries, waiting)
+
+
+def _unconfirmed(
+    steps: Mapping[str, WrittenStep], queries: Mapping[StepBox, str]
+) -> dict[StepBox, str]:
+    return {
+        (name, at): why for (name, at), why in queries.items() if not steps[name].is_confirmed(at)
+    }
+
+
+def _illegible(steps: Mapping[str, WrittenStep]) -> dict[StepBox, str]:
+    queries: dict[StepBox, str] = {}
+    for name, step in steps.items():
+        doubted = {at: why for at, why in step.doubted().items() if not step.is_confirmed(at)}
+        # A doubted box may be all that keeps its row, or its fellow ticks, from being read.
+        rows = {row for row, _ in doubted}
+        unreadable = {at: UNREADABLE for at in step.unreadable() if at[0] not in rows}
+        queries |= {(name, at): why for at, why in (unreadable | doubted).items()}
+    return queries
+
+
+def _costly(problem: Problem, steps: Mapping[str, WrittenStep]) -> dict[StepBox, str]:
+    """The suspects of the first step that has any. Later ones may be wrong only through them."""
+    evidence = Evidence(problem, steps)
+    try:
+        for name in filter(steps.__contains__, evidence.judgements):
+            if places := list(_suspects(evidence, name)):
+                return {(name, at): COSTLY for at in places}
+    except Exception:
+        # If the marker fails on these values, none of them is vouched for.
+        every = {(name, at): COSTLY for name, step in steps.items() for at in step.texts}
+        return _unconfirmed(steps, every)
+    return {}
+
+
+def _suspects(evidence: Evidence, name: str) -> Iterator[Place]:
+    step, judgement = evidence.steps[name], evidence.judgements[name]
+    shape, written = judgement.asked.step.shape, judgement.reading.cells
+    if not written:
+        return
+    if isinstance(shape, Trace) and shape.machine:
+        confirmed = {at for at in written if step.is_confirmed(step.places_of[at][0])}
+        is_named = written in judgement.asked.mistaken_cells.values()
+        moves = suspect_moves(shape, shape.machine, shape.value(written), confirmed, is_named)
+        yield from (step.places_of[at][0] for at in moves)
+        return
+    lacks_a_row = not written.keys() >= judgement.expected.keys()
+    wrong = _losing(judgement, lacks_a_row)
+    named = evidence.named(name) if wrong else set()
+    for key in wrong:
+        blamed = step.places_to_blame(key, judgement.expected.get(key), lacks_a_row)
+        places = [at for at in blamed if not step.is_confirmed(at)]
+        if places and key not in named and not evidence.is_followed((name, key), wrong):
+            yield from places
+
+
+def _losing(judgement: Judgement, lacks_a_row: bool) -> list[Any]:
+    """A row that nothing asks for costs nothing itself, but may be the one that is lacking."""
+    strays = [key for key in judgement.reading.cells if key not in judgement.expected]
+    return list(dict.fromkeys([*judgement.wrong, *(strays if lacks_a_row else ())]))
+
+
+def _is_as_key(problem: Problem, name: str, steps: Mapping[str, WrittenStep]) -> bool:
+    """Such a step has its full marks under any policy, whatever the other steps turn out to be."""
+    if (key := key_steps(problem).get(name)) is None:
+        return False
+    reading = read_answer(key.step.shape, steps[name].answer, key.cells)
+    tolerance = key.step.tolerance(problem.givens.decimals)
+    return judge(key, key, (), reading, tolerance, explains=False).share == 1

@@ -1,0 +1,48 @@
+"""Which moves of a trace need a person. A trace is judged by running it, so it has no key."""
+
+from collections.abc import Iterator, Sequence
+
+from exercises.shapes import Machine, Trace
+
+# So many sound moves must come after a costly one, to show that the student went on from it.
+WITNESSES = 2
+
+
+def suspect_moves(
+    shape: Trace, machine: Machine, moves: Sequence[str], confirmed: set[int], is_named: bool
+) -> list[int]:
+    """`is_named` says that the moves are just what a misconception gives."""
+    share = machine.run(moves).share
+    if share == 1:
+        return []
+    open_moves = [at for at in range(len(moves)) if at not in confirmed]
+    best = {at: max(_shares_with_another(shape, machine, moves, at)) for at in open_moves}
+    if mending := [at for at in open_moves if best[at] == 1]:
+        return mending
+    if is_named:
+        return []
+    faults = [at for at in _faults(machine, moves) if at not in confirmed]
+    return sorted({*faults, *(at for at in open_moves if best[at] > share)})
+
+
+def _shares_with_another(
+    shape: Trace, machine: Machine, moves: Sequence[str], at: int
+) -> Iterator[float]:
+    """With each other move in this one's place, or none: it may have been crossed out."""
+    for other in [[], *([code] for code, _ in shape.moves if code != moves[at])]:
+        yield machine.run([*moves[:at], *other, *moves[at + 1 :]]).share
+
+
+def _faults(machine: Machine, moves: Sequence[str]) -> Iterator[int]:
+    """The first illegal move, and before it each costly one that the rest does not follow from."""
+    costs: list[int] = []
+    for at, move in enumerate(moves):
+        if (cost := machine.costs(moves[:at]).get(move)) is None:
+            yield from (each for each, lost in enumerate(costs) if lost)
+            yield at
+            return
+        costs.append(cost)
+    for at, cost in enumerate(costs):
+        after = costs[at + 1 :]
+        if cost and (len(after) < WITNESSES or any(after[:WITNESSES])):
+            yield at
