@@ -68,7 +68,9 @@ def test_pending_shows_in_every_output(built):
     assert [step["verdict"] for step in steps.values()] == ["pending", "correct"]
     assert "007,Student Seven,6,pending,pending" in built.read("exam/results/gradebook.csv")
     assert "007,Student Seven,q2,losses" in built.read("exam/results/review.csv")
-    assert "pending" in built.read("exam/results/report.html")
+    assert "1 of 2 students fully marked" in built.read("exam/results/report.html")
+    for lms in "canvas", "moodle", "d2l":
+        assert "wait for a person: 007" in built.run("export", lms, "exam", status=2)
     pdf = " ".join(page_texts(Path("exam/results/feedback/007.pdf")))
     for text in (
         built.read("exam/results/feedback/007.txt"),

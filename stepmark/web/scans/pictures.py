@@ -1,0 +1,45 @@
+"""Pictures of scanned answers for all staff. Neither they nor their addresses name the student."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, HTTPException, Path, Response
+
+from stepmark.scan.trust.paper import is_scanned, read_paper
+from stepmark.scan.trust.pictures import box_crop, masked_page, prose_crop
+from stepmark.store.records import Attempt
+from stepmark.store.store import Store
+from stepmark.web.access import Staff, TheSite
+
+HERE = "/staff/scans/boxes"
+
+Number = Annotated[int, Path(ge=0, lt=2**31)]
+
+router = APIRouter(prefix=HERE)
+
+
+def open_answer_pictures(store: Store, attempt: Attempt | None, question: str) -> dict[str, str]:
+    """For each page of an open question: the address of its crop, and that of the whole page."""
+    paper = read_paper(store, attempt.sheet) if attempt and is_scanned(attempt) else None
+    own = [box for key, box in paper.boxes.items() if key.question == question] if paper else []
+    return {f"{HERE}/{b.scan}/answers/{question}.jpg": f"{HERE}/{b.scan}/page.jpg" for b in own}
+
+
+def _jpeg(image: bytes) -> Response:
+    if not image:
+        raise HTTPException(404, "There is no such picture.")
+    return Response(image, media_type="image/jpeg")
+
+
+@router.get("/{scan}/page.jpg")
+def whole_page(site: TheSite, _: Staff, scan: Number, box: int | None = None) -> Response:
+    return _jpeg(masked_page(site.store, scan, box))
+
+
+@router.get("/{scan}/answers/{question}.jpg")
+def open_answer(site: TheSite, _: Staff, scan: Number, question: str) -> Response:
+    return _jpeg(prose_crop(site.store, scan, question))
+
+
+@router.get("/{scan}/{box}.jpg")
+def one_box(site: TheSite, _: Staff, scan: Number, box: Number) -> Response:
+    return _jpeg(box_crop(site.store, scan, box))
