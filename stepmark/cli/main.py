@@ -77,6 +77,8 @@ for command in (
     decisions.regrade,
     export.export,
     serve.serve,
+    serve.push,
+    serve.pull,
     drill.drill,
 ):
     main.add_command(command)

@@ -1,36 +1,135 @@
-"""The commands that put an exam on the web."""
+"""The commands that put an exam on the web, and that move it to PostgreSQL and back."""
 
+import re
 from contextlib import ExitStack
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from stepmark.cli.output import PATH, say
+from exercises.errors import counted
+from stepmark.cli.decisions import exam_folder, finish, office_of
+from stepmark.cli.extras import require_extra
+from stepmark.cli.output import PATH, command_line, say, warn
+
+if TYPE_CHECKING:
+    from stepmark.web.site import Site
+
+LOOPBACK = "127.0.0.1"
+
+postgresql = click.option(
+    "--database", metavar="URL", required=True, help="As in postgresql://user@host/name."
+)
+
+
+def _origin(_context: click.Context, _option: click.Parameter, url: str | None) -> str | None:
+    if url and not re.fullmatch(r"https?://([\w.-]+|\[[\da-f:]+\])(:\d+)?/?", url, re.IGNORECASE):
+        raise click.BadParameter("give a scheme and a host with no path: https://exam.example.edu")
+    return url and url.rstrip("/").lower()
 
 
 @click.command()
 @click.argument("folder", metavar="[DIR]", type=PATH, required=False)
-@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
-@click.option("--host", default="127.0.0.1", show_default=True, help="Where to listen.")
-@click.option("--url", help="The address at which students reach it, such as your proxy's.")
-@click.option("--database", metavar="URL", help="Serve the exam in this PostgreSQL database.")
-def serve(folder: Path | None, port: int, host: str, url: str | None, database: str | None) -> None:
-    """Serve an exam, its staff pages and practice. With no exam, practice alone."""
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, help="[default: 8000]")
+@click.option("--host", default=LOOPBACK, help="Where to listen.  [default: this machine only]")
+@click.option("--url", callback=_origin, help="What links start with: your HTTPS proxy's address.")
+@click.option("--database", metavar="URL", help="Serve the exam from this PostgreSQL database.")
+@click.option("--new-secret", is_flag=True, help="Replace the instructor's link.")
+def serve(
+    folder: Path | None,
+    port: int,
+    host: str,
+    url: str | None,
+    database: str | None,
+    new_secret: bool,
+) -> None:
+    """Serve an exam, its staff pages and practice.
+
+    Writes each student's private link to DIR/links.csv, and prints the instructor's. With no
+    exam, it serves practice alone.
+    """
+    require_extra("web")
+    if database:
+        require_extra("postgres")
     from stepmark.exam.folder import ExamFolder
-    from stepmark.store.links import INSTRUCTOR, links_for
-    from stepmark.store.records import Stamp
     from stepmark.web import serving
     from stepmark.web.app import create_app
-    from stepmark.web.links import address_of, write_links
+    from stepmark.web.chores import doing_chores
 
     with ExitStack() as stack:
         listener = stack.enter_context(serving.listening_on(host, port))
-        address, site = url or f"http://{host}:{listener.getsockname()[1]}", None
+        address, site = url or serving.address_of(listener), None
         if folder or database:
             found = ExamFolder(folder) if folder else None
             site = stack.enter_context(serving.open_site(found, database, address))
-            write_links(site)
-            own = links_for(site.store, "instructor", [INSTRUCTOR], Stamp.now())[INSTRUCTOR]
-            say(f"Instructor: {address_of(site, own)}")
-        say(f"Practice: {address}/practice")
+            _announce(site, new_secret)
+            stack.enter_context(doing_chores(site))
+        say(f"Practice:   {address}/practice")
+        if site and not address.startswith("https:"):
+            if serving.is_private(listener):
+                say("Only this machine can open these. For a class, see docs/serving.md.")
+            else:
+                warn("Warning: links and answers cross the network unencrypted. Use HTTPS.")
+        say(f"Listening on port {listener.getsockname()[1]}. Ctrl-C stops it.")
         serving.run(create_app(site), listener)
+    if folder and not database:
+        say(f"Next: for the gradebook and feedback as files, `{command_line('grade', folder)}`.")
+
+
+def _announce(site: "Site", new_secret: bool) -> None:
+    from stepmark.store.hosting import host_of
+    from stepmark.store.links import INSTRUCTOR, issue_links, links_for
+    from stepmark.store.records import Stamp
+    from stepmark.web.links import address_of, write_links
+
+    if host := host_of(site.store):
+        warn(f"Warning: this exam is also in {host.address}. To serve that, give --database.")
+    write_links(site)
+    if new_secret:
+        issue_links(site.store, "instructor", [INSTRUCTOR], Stamp.now())
+    own = links_for(site.store, "instructor", [INSTRUCTOR], Stamp.now())[INSTRUCTOR]
+    exam = site.exam()
+    links = site.folder.root / "links.csv" if site.folder else "on the instructor's page"
+    say(f"{exam.definition.title}: {counted(len(exam.students), 'student')}.")
+    say(f"Links:      {links}")
+    say(f"Instructor: {address_of(site, own)}  (keep it secret)")
+
+
+@click.command()
+@exam_folder
+@postgresql
+def push(folder: Path, database: str) -> None:
+    """Move an exam to PostgreSQL, for several servers.
+
+    Run it again after each build, scan or regrade. It pulls first, so nothing there is lost.
+    """
+    require_extra("postgres")
+    from stepmark.exam import moving
+    from stepmark.exam.opened import at_work_in
+    from stepmark.store.connecting import open_store, without_password
+
+    with at_work_in(folder) as office, open_store(database) as host:
+        size = len(office.exam().students)
+        if arrived := moving.push(office.store, host):
+            say(f"Brought back {counted(arrived, 'new submission')}.")
+        address = without_password(host.engine.url)
+    say(f"The exam and its {counted(size, 'student')} are in {address}.")
+    say(f"Next: on each server, `{command_line('serve', '--database', address)}`.")
+
+
+@click.command()
+@exam_folder
+@postgresql
+def pull(folder: Path, database: str) -> None:
+    """Bring submissions and decisions back from PostgreSQL.
+
+    Then it marks them, as `grade` does. The servers may go on running.
+    """
+    require_extra("postgres")
+    from stepmark.exam import moving
+    from stepmark.store.connecting import open_store
+
+    with office_of(folder) as office:
+        with open_store(database) as host:
+            say(f"Brought back {counted(moving.pull(office.store, host), 'new submission')}.")
+        finish(office)

@@ -20,7 +20,7 @@ SECONDS_TO_WAIT = 30
 def open_store(place: Path | str) -> Iterator[Store]:
     """`place` is an SQLite file or, as text, the address of a PostgreSQL database."""
     engine = _sqlite(place) if isinstance(place, Path) else _postgresql(place)
-    name = place if isinstance(place, Path) else engine.url.set(drivername="postgresql", query={})
+    name = place if isinstance(place, Path) else without_password(engine.url)
     try:
         store = Store(engine)
         if _revision(store) != schema.REVISION:
@@ -31,6 +31,12 @@ def open_store(place: Path | str) -> Iterator[Store]:
         raise InputError(f"{name}: the exam's database cannot be used ({cause}).") from None
     finally:
         engine.dispose()
+
+
+def without_password(address: sa.URL) -> str:
+    bare = sa.URL.create("postgresql", address.username, None, address.host, address.port)
+    query = {name: value for name, value in address.query.items() if "password" not in name}
+    return bare.set(database=address.database, query=query).render_as_string()
 
 
 def _sqlite(path: Path) -> sa.Engine:

@@ -2,6 +2,8 @@
 
 import gc
 import socket
+from ipaddress import ip_address
+from stepmark.exam.moving import push, require_an_exam, require_same_exam
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
@@ -24,21 +26,44 @@ def listening_on(host: str, port: int) -> socket.socket:
         return socket.create_server((host, port), family=family, backlog=BACKLOG)
     except OSError as error:
         raise InputError(
-            f"Cannot listen on {host}, port {port} ({error.strerror}). Choose another with --port."
+            f"Cannot listen on {host}, port {port} ({error.strerror}). Change --port or --host."
         ) from None
+
+
+def is_private(listener: socket.socket) -> bool:
+    return ip_address(listener.getsockname()[0]).is_loopback
+
+
+def address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    name = socket.gethostname() if ip_address(host).is_unspecified else host
+    return f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}"
 
 
 @contextmanager
 def open_site(folder: ExamFolder | None, database: str | None, address: str) -> Iterator[Site]:
+    if folder:
+        folder.require_built()
     with ExitStack() as stack:
         if database:
             store = stack.enter_context(open_store(database))
+            _require_hosted(folder, store)
         else:
             assert folder
-            folder.require_built()
             store = stack.enter_context(open_store(folder.store))
             stack.enter_context(_write_ahead(store))
         yield Site(store, address, folder)
+
+
+def _require_hosted(folder: ExamFolder | None, host: Store) -> None:
+    """The first server to meet an empty database moves its folder's exam there."""
+    if folder is None:
+        require_an_exam(host)
+        return
+    with open_store(folder.store) as home:
+        if host.exam() is None:
+            push(home, host)
+        require_same_exam(home, host)
 
 
 @contextmanager

@@ -1,0 +1,161 @@
+"""Bringing one store's records into another that holds the same exam.
+
+A log is a table that is only appended to, and whose key is `number`. Each store numbers its own
+rows, so rows are matched by their content, and what refers to them is numbered again.
+"""
+
+import hashlib
+import json
+import zlib
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import sqlalchemy as sa
+
+from stepmark.store import schema
+from stepmark.store.drafts import drafts
+from stepmark.store.store import new_edition
+from stepmark.store.tables import every_table
+
+Row = dict[str, Any]
+# By log: a row's number at its source, and the number that it has here.
+Numbers = dict[sa.Table, dict[int, int]]
+
+# Scanned pages are large, so only a few rows are in memory at a time.
+ROWS_AT_A_TIME = 200
+
+
+def _shared() -> tuple[list[sa.Table], list[sa.Table]]:
+    """The keyed tables and the logs, less what belongs to one store alone."""
+    tables = [table for table in every_table() if not table.info.get("local")]
+    logs = [table for table in tables if table.primary_key.columns.keys() == ["number"]]
+    return [table for table in tables if table not in logs], logs
+
+
+def _rows(connection: sa.Connection, table: sa.Table) -> Iterator[Row]:
+    query = sa.select(table).order_by(*table.primary_key)
+    for row in connection.execute(query.execution_options(yield_per=ROWS_AT_A_TIME)).mappings():
+        yield dict(row)
+
+
+def _content(row: Row) -> bytes:
+    return hashlib.sha256(repr([row[name] for name in row if name != "number"]).encode()).digest()
+
+
+def _key(table: sa.Table, row: Row) -> Row:
+    return {column.name: row[column.name] for column in table.primary_key}
+
+
+def _insert(connection: sa.Connection, table: sa.Table, rows: Iterable[Row]) -> None:
+    batch: list[Row] = []
+    for row in rows:
+        batch.append(row)
+        if len(batch) == ROWS_AT_A_TIME:
+            connection.execute(table.insert(), batch)
+            batch = []
+    if batch:
+        connection.execute(table.insert(), batch)
+
+
+def _copy_keyed(
+    source: sa.Connection, target: sa.Connection, table: sa.Table
+) -> list[tuple[Row, Row]]:
+    """Adds the rows that the target lacks. Gives those that differ: the source's, and its own."""
+    held = {(*_key(table, row).values(),): row for row in _rows(target, table)}
+    differing = []
+
+    def missing() -> Iterator[Row]:
+        for row in _rows(source, table):
+            own = held.get((*_key(table, row).values(),))
+            if own is None:
+                yield row
+            elif own != row:
+                differing.append((row, own))
+
+    _insert(target, table, missing())
+    return differing
+
+
+def _overwrite(target: sa.Connection, table: sa.Table, row: Row) -> None:
+    target.execute(table.update().filter_by(**_key(table, row)).values(row))
+
+
+def _renumbered(table: sa.Table, row: Row, numbers: Numbers) -> Row:
+    for key in table.foreign_keys:
+        if key.column.table in numbers and row[key.parent.name] is not None:
+            row[key.parent.name] = numbers[key.column.table][row[key.parent.name]]
+    # Two tables name a submission inside their JSON.
+    submissions = numbers.get(schema.submissions, {})
+    if table is schema.decisions and row["details"].get("submission") in submissions:
+        row["details"]["submission"] = submissions[row["details"]["submission"]]
+    if table is schema.released:
+        marks = json.loads(zlib.decompress(row["compressed_json"]))
+        if (number := submissions.get(marks["submission"])) != marks["submission"]:
+            again = json.dumps(marks | {"submission": number})
+            row["compressed_json"] = zlib.compress(again.encode())
+    return row
+
+
+def _new_rows(
+    source: sa.Connection, target: sa.Connection, log: sa.Table, numbers: Numbers
+) -> Iterator[Row]:
+    """A row keeps its number unless the target has rows of its own from there on."""
+    held: dict[bytes, deque[int]] = defaultdict(deque)
+    last = 0
+    for row in _rows(target, log):
+        held[_content(row)].append(last := row["number"])
+    numbers[log] = {}
+    for row in _rows(source, log):
+        if same := held[_content(_renumbered(log, row, numbers))]:
+            numbers[log][row["number"]] = same.popleft()
+        else:
+            last = numbers[log][row["number"]] = max(last + 1, row["number"])
+            yield row | {"number": last}
+
+
+def merge(source: sa.Connection, target: sa.Connection) -> None:
+    """The target gains every record that it lacks, and keeps its own exam file and roster."""
+    keyed, logs = _shared()
+    differing = {table: _copy_keyed(source, target, table) for table in keyed}
+    last = target.scalar(sa.select(sa.func.max(schema.decisions.c.number))) or 0
+    numbers: Numbers = {}
+    for log in sorted(logs, key=lambda log: log is not schema.submissions):
+        _insert(target, log, _new_rows(source, target, log, numbers))
+    for theirs, own in differing[drafts]:
+        if theirs["revision"] > own["revision"]:
+            _overwrite(target, drafts, theirs)
+    new = sa.select(schema.decisions.c.details).where(schema.decisions.c.number > last)
+    assigned = {each["sheet"] for each in target.scalars(new.filter_by(action="assign"))}
+    for theirs, _ in differing[schema.assignments]:
+        if theirs["sheet"] in assigned:
+            _overwrite(target, schema.assignments, theirs)
+    new_edition(target)
+
+
+def mirror(source: sa.Connection, target: sa.Connection) -> None:
+    """The target becomes the same as the source, into which it must just have been merged."""
+    keyed, logs = _shared()
+    for table in keyed:
+        for theirs, own in _copy_keyed(source, target, table):
+            if table is not drafts or theirs["revision"] > own["revision"]:
+                _overwrite(target, table, theirs)
+    if not all(_listing(target, log) <= _listing(source, log) for log in logs):
+        for log in reversed(logs):
+            target.execute(log.delete())
+    for log in logs:
+        held = set(target.scalars(sa.select(log.c.number)))
+        _insert(target, log, (row for row in _rows(source, log) if row["number"] not in held))
+        following = sa.func.coalesce(sa.func.max(log.c.number), 0) + 1
+        sequence = sa.func.pg_get_serial_sequence(log.name, "number")
+        target.execute(sa.select(sa.func.setval(sequence, following, False)))
+    new_edition(target)
+
+
+def give_up_drafts(connection: sa.Connection) -> None:
+    """A copy of a draft may be out of date, so only the store that serves it may hand it in."""
+    connection.execute(drafts.update().values(is_unsent=False))
+
+
+def _listing(connection: sa.Connection, log: sa.Table) -> set[tuple[int, bytes]]:
+    return {(row["number"], _content(row)) for row in _rows(connection, log)}

@@ -1,0 +1,38 @@
+"""What a server does with no request to prompt it."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from stepmark.exam.online.handing_in import hand_in_expired
+from stepmark.web.links import write_links
+from stepmark.web.pages import log
+from stepmark.web.site import Site
+
+SECONDS_BETWEEN = 5
+
+
+@contextmanager
+def doing_chores(site: Site) -> Iterator[None]:
+    """Drafts are handed in at their deadline, and a late student gets a link."""
+    stop = threading.Event()
+
+    def work() -> None:
+        edition = site.store.edition()
+        while not stop.wait(SECONDS_BETWEEN):
+            try:
+                hand_in_expired(site.store, site.exam(), site.now())
+                if (latest := site.store.edition()) != edition:
+                    write_links(site)
+                    edition = latest
+            except Exception as error:
+                # The database may be back by the next round.
+                log.error("Drafts and links were not brought up to date: %s", type(error).__name__)
+
+    thread = threading.Thread(target=work, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
