@@ -2,10 +2,11 @@
 
 from datetime import UTC, datetime
 from pathlib import Path
-from stepmark.exam.folder import ExamFolder
-from stepmark.exam.opened import read_built
-from stepmark.exam.online.handing_in import hand_in_expired
+
 from exercises.errors import InputError
+from stepmark.exam.folder import ExamFolder
+from stepmark.exam.online.handing_in import hand_in_expired
+from stepmark.exam.opened import read_built
 from stepmark.store.connecting import without_password
 from stepmark.store.hosting import Host, note_host
 from stepmark.store.merging import give_up_drafts, merge, mirror

@@ -2,10 +2,9 @@
 
 import gc
 import socket
-from ipaddress import ip_address
-from stepmark.exam.moving import push, require_an_exam, require_same_exam
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from ipaddress import ip_address
 
 import sqlalchemy as sa
 import uvicorn
@@ -13,6 +12,7 @@ from fastapi import FastAPI
 
 from exercises.errors import InputError
 from stepmark.exam.folder import ExamFolder
+from stepmark.exam.moving import push, require_an_exam, require_same_exam
 from stepmark.store.connecting import open_store
 from stepmark.store.store import Store
 from stepmark.web.site import Site
