@@ -13,9 +13,8 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from stepmark.exam.online.forms import Form, form_of
-
 from grader.simulated_class import honest_answers
+from stepmark.exam.online.forms import Form, form_of
 from stepmark.exam.opened import at_work_in
 
 DRAFTS = 5

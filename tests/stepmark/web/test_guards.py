@@ -1,5 +1,7 @@
 import pytest
+from limits import RateLimitItemPerHour
 
+from stepmark.web import rates
 from stepmark.web.guards import LARGEST_REQUEST
 
 
@@ -45,3 +47,18 @@ def test_an_unknown_link_shows_why(served, new_page):
     page = new_page()
     assert page.goto(f"{served.address}/sign-in/0").status == 404
     assert "This link is not known" in page.inner_text("main")
+
+
+def test_a_flood_is_refused_and_locks_no_classmate_out(served, monkeypatch):
+    for name in ("PER_STUDENT", "MISSES_PER_ADDRESS"):
+        monkeypatch.setattr(rates, name, RateLimitItemPerHour(2))
+    client = served.client()
+    for address, status in ((served.link("007"), 200), ("/s/unknown", 404)):
+        assert [client.get(address).status_code for _ in range(3)] == [status, status, 429]
+    assert client.get(served.link("s02")).status_code == 200
+
+
+def test_no_link_serves_in_another_role(served):
+    student, staff = served.link("007"), served.link("007", "assistant")
+    assert served.client().get(student.replace("/s/", "/sign-in/")).status_code == 404
+    assert served.client().get(staff.replace("/sign-in/", "/s/")).status_code == 404

@@ -1,0 +1,72 @@
+import csv
+import re
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx2
+import pytest
+
+ANSWERS = {"answers": {"q2": {"losses": "0,22 0,36 0,11", "total": 0.69}}}
+
+
+@contextmanager
+def running(*words):
+    """The real command. Gives its process, and all that it says before it listens."""
+    command = [sys.executable, "-m", "stepmark", "serve", *words, "--port", "0"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen(command, **pipes) as process:
+        try:
+            said = ""
+            while "Listening" not in said and (line := process.stdout.readline()):
+                said += line
+            yield process, said
+        finally:
+            process.kill()
+
+
+def links(desk):
+    return {
+        row["id"]: row["link"] for row in csv.DictReader(desk.read("exam/links.csv").splitlines())
+    }
+
+
+def post(address, body):
+    return httpx2.post(address, json=body, trust_env=False, timeout=60)
+
+
+def test_a_submission_with_a_receipt_outlives_a_kill(built):
+    with running("exam") as (_, said):
+        assert "http://127.0.0.1:" in said
+        assert post(f"{links(built)['007']}/submit", ANSWERS).json()["receipt"]
+    built.grade()
+    assert built.totals() == {"007": "2", "s02": ""}
+
+
+def test_links_last_and_no_token_is_logged_and_ctrl_c_leaves_one_file(built):
+    tokens, secrets = [], []
+    for more in ([], ["--new-secret"]):
+        with running("exam", *more) as (process, said):
+            tokens.append([link.split("/")[-1] for link in links(built).values()])
+            secrets.append(re.search(r"/sign-in/(\w+)", said)[1])
+            assert post(f"{links(built)['007']}/submit", []).status_code == 400
+            process.send_signal(signal.SIGINT)
+            assert tokens[-1][0] not in said + process.stdout.read()
+            assert process.wait() == 0
+    assert tokens[0] == tokens[1]
+    assert secrets[0] != secrets[1]
+    assert [path.name for path in Path("exam").glob("stepmark.db*")] == ["stepmark.db"]
+
+
+def test_a_port_in_use_is_named(built):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert f"port {port}" in built.run("serve", "exam", "--port", port, status=2)
+
+
+@pytest.mark.parametrize("url", ["exam.example.edu", "https://example.edu/exam"])
+def test_an_address_that_links_cannot_start_with_is_refused(built, url):
+    assert "no path" in built.run("serve", "exam", "--url", url, status=2)
