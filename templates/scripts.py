@@ -1,6 +1,7 @@
 """A marked script, as its student gets it back."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,8 +9,9 @@ from textwrap import wrap
 
 from pydantic_core import to_json
 
+from exercises.blocks import Text
 from exercises.errors import printable
-from exercises.problem import Problem, key_steps
+from exercises.problem import Problem, key_steps, statement
 from exercises.rounding import printed
 from exercises.shapes import Choice, Grid, Writing
 from grader.cell_marks import MarkedCell, marked_cells
@@ -22,6 +24,9 @@ from templates.plain_maths import plain_text
 
 LONGEST_LINE = 200
 MOST_LINES = 40
+
+# Within a JSON string.
+_LONG_WORD = re.compile(r'(?:[^\s"\\]|\\.){30}')
 
 
 @dataclass(frozen=True)
@@ -118,12 +123,17 @@ def in_detail(step: MarkedStep, problem: Problem, judgement: Judgement | None) -
         ]
     return replace(
         step,
-        prompt=plain_text(asked.prompt),
+        prompt=_question(problem) if isinstance(shape, Writing) else plain_text(asked.prompt),
         explanation=judgement.mistake.explanation if judgement.mistake else "",
         cells=[replace(cell, written=" ".join(as_typed(cell.written))) for cell in cells],
         width=len(shape.columns) if isinstance(shape, Grid) else 1,
         unread=bool(judgement.reading.problems),
     )
+
+
+def _question(problem: Problem) -> str:
+    """A written answer's step says only "Your answer", and its statement is what was asked."""
+    return "\n".join(plain_text(block) for block in statement(problem) if isinstance(block, Text))
 
 
 def _spelt_out(letters: str, texts: Mapping[str, str]) -> str:
@@ -134,8 +144,9 @@ def _spelt_out(letters: str, texts: Mapping[str, str]) -> str:
 
 def feedback_source(script: MarkedScript, size: str, overrides: Path | None) -> dict[str, str]:
     """The files of the feedback's PDF, by name."""
-    main = render("feedback.typ.j2", overrides, size=size)
-    return {"main.typ": main, "script.json": to_json(script).decode()}
+    data = to_json(script).decode()
+    main = render("feedback.typ.j2", overrides, size=size, has_long_words=_LONG_WORD.search(data))
+    return {"main.typ": main, "script.json": data}
 
 
 def feedback_text(script: MarkedScript, overrides: Path | None = None) -> str:

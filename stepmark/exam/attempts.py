@@ -61,6 +61,8 @@ def new_attempts(
 
 
 def _new(batch: Sequence[Attempt], held: Sequence[Attempt]) -> list[Attempt]:
+    if len(batch) == 1 and not held:
+        return list(batch)
     fresh, unseen = _fresh(batch, held)
     if unseen and _goes_back(_latest(unseen), batch, held, fresh):
         fresh.append(_latest(unseen))

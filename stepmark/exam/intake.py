@@ -1,7 +1,7 @@
 """Taking in submissions: from files to attempts in the store."""
 
 import json
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePath
@@ -79,7 +79,10 @@ class Intake:
 def take_in(office: Office, paths: Sequence[Path]) -> Intake:
     """Also tries again those that matched nobody before, since the class may have changed."""
     store, exam = office.store, office.exam()
-    matcher, waiting = Matcher(exam, store.attempts()), store.unmatched()
+    waiting = store.unmatched()
+    if not (paths or waiting):
+        return Intake([], 0, [], [])
+    matcher = Matcher(exam, store.attempts())
     kept = set(map(_as_kept, store.unmatched_ever()))
     settled_before = kept - set(map(_as_kept, waiting))
     labels = part_labels(exam.definition, exam.sheets[-1]) if paths and exam.sheets else {}
@@ -87,11 +90,12 @@ def take_in(office: Office, paths: Sequence[Path]) -> Intake:
     found = list(_as_typed(paths, labels, doubts))
     matcher.set_aside += [each.message for each in found if isinstance(each, SetAside)]
     arrived, unmatched, still_unmatched = list[Attempt](), [], set()
-    by_answers: dict[str, list[Attempt]] = defaultdict(list)
+    twins: dict[str, list[Attempt]] = {_answers(raw): [] for raw in waiting}
     for raw in oldest_first([each for each in found if isinstance(each, Attempt)]):
         try:
             arrived.append(matcher.matched(raw))
-            by_answers[_answers(raw)].append(arrived[-1])
+            if twins and (same := twins.get(_answers(raw))) is not None:
+                same.append(arrived[-1])
         except UnmatchedError as error:
             still_unmatched.add(key := _as_kept(raw))
             matcher.set_aside += [] if key in settled_before else [str(error)]
@@ -104,7 +108,7 @@ def take_in(office: Office, paths: Sequence[Path]) -> Intake:
     for raw in waiting:
         if _as_kept(raw) in still_unmatched:
             continue
-        if any(_mends(raw, twin, matcher.held) for twin in by_answers[_answers(raw)]):
+        if any(_mends(raw, twin, matcher.held) for twin in twins[_answers(raw)]):
             settled.append(raw.number)
         elif attempt := _matched_now(matcher, raw):
             settled.append(raw.number)

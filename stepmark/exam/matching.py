@@ -11,6 +11,7 @@ from exercises.errors import InputError, quoted, suggestion
 from exercises.problem import Problem, form
 from grader.diagnosis import follow
 from grader.following import Script
+from stepmark.exam.definition import Question
 from stepmark.exam.folder import file_stem
 from stepmark.exam.opened import BuiltExam, sheet_code
 from stepmark.exam.roster import id_key
@@ -41,6 +42,19 @@ class Matcher:
     @cached_property
     def _by_stem(self) -> dict[str, Student]:
         return {id_key(file_stem(student.id)): student for student in self.exam.students}
+
+    @cached_property
+    def _common_steps(self) -> dict[str, dict[str, str]]:
+        """A built-in kind's form depends on its options alone, which spares solving each sheet."""
+        sheets = self.exam.sheets
+        if any(sheet.replaces for sheet in sheets):
+            return {}
+        return {
+            question.id: steps
+            for question in self.exam.definition.questions
+            if not question.own_kind
+            if (steps := _steps_on(question, sheets[:1])) == _steps_on(question, sheets[-1:])
+        }
 
     def matched(self, raw: Attempt, student: Student | None = None) -> Attempt:
         """`raw` is as it was typed. Giving `student` overrules what it says of whose it is."""
@@ -171,10 +185,12 @@ class Matcher:
                 hint = suggestion(given, sheets[-1].problems)
                 self.set_aside.append(f"{raw.source}: there is no question {quoted(given)}. {hint}")
                 continue
-            # A redraw may have left the student's sheets with different steps.
-            forms = (form(question.problem_on(sheet)) for sheet in sheets)
-            steps = {step.name.lower(): step.name for each in forms for step in each}
-            if any(name.strip().lower() not in steps for name in answers):
+            typed = {name.strip().lower() for name in answers}
+            steps = self._common_steps.get(question.id, {})
+            if not typed <= steps.keys():
+                # A redraw may have left the student's sheets with different steps.
+                steps = _steps_on(question, sheets)
+            if not typed <= steps.keys():
                 steps |= _on_own_route(question.problem_on(sheets[-1]), answers)
             for name, answer in answers.items():
                 if step := steps.get(name.strip().lower()):
@@ -184,6 +200,12 @@ class Matcher:
                     self.set_aside.append(
                         f"{raw.source}: {question.id} has no step {quoted(name)}. {hint}"
                     )
+
+
+def _steps_on(question: Question, sheets: Sequence[Sheet]) -> dict[str, str]:
+    """Each step's name, by its lower case."""
+    forms = (form(question.problem_on(sheet)) for sheet in sheets)
+    return {step.name.lower(): step.name for each in forms for step in each}
 
 
 def _on_own_route(problem: Problem, answers: Mapping[str, Any]) -> dict[str, str]:

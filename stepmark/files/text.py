@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -29,12 +30,15 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def decoded(data: bytes, place: object, encoding: str | None = None) -> str:
+    # Bytes that are valid UTF-8 were meant as UTF-8, however odd they look.
+    if encoding is None and b"\0" not in data:
+        with suppress(UnicodeDecodeError):
+            return data.decode("utf-8-sig")
     from charset_normalizer import from_bytes
 
     # Unrestricted, detection garbles most Windows files. Numbers and symbols are no sign of mess.
     encodings = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
     matches = from_bytes(data, cp_isolation=encodings, threshold=10, preemptive_behaviour=False)
-    # Bytes that are valid UTF-8 were meant as UTF-8, however odd they look.
     match = min(matches, key=lambda each: each.encoding != "utf_8", default=None)
     if match is None or "\0" in str(match):
         raise InputError(f"{place}: this is not {encoding or 'plain'} text. Save it as UTF-8.")
