@@ -1,87 +1,132 @@
-"""Times building and drawing, against one pdflatex pass in the same run.
+"""Prints each speed figure beside its target, with the baselines timed in the same run.
 
-Usage: python benchmarks/speed.py BASELINE.tex
-Needs Linux, and pdflatex with TikZ. Exits with 1 if a target is missed.
+Usage, from the top of the checkout: python -m benchmarks.speed BASELINE.tex
+Needs Linux, and pdflatex with TikZ. Keeps to two cores. Exits with 1 if a target is missed.
 """
 
-import re
-import subprocess
+import compileall
+import os
 import sys
-import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
+
+import click
 
 import stepmark
+from benchmarks.timing import STEPMARK, Line, timed
+from benchmarks.whole_classes import Class, growth, marking, one_student
 
-VARIANTS = 300
-DRAWS = 200
+CHECKOUT = Path(__file__).resolve().parents[1]
+ROWS = ("build", "draw", "mark", "one-student", "growth", "start")
+
 PASSES = 8  # Before the build and again after it, since a shared machine's speed drifts.
-LEAST_SPEEDUP = 10
-MOST_MEGABYTES = 500
-MOST_DRAW_MILLISECONDS = 5
-
-COMMAND = [sys.executable, "-m", "stepmark"]
+LEAST_SPEEDUP = 15
+MOST_MEDIAN_DRAW, MOST_SLOWEST_DRAW = 5, 100
+STARTS, MOST_TIMES_IMPORTS = 11, 2
 
 
-def resident_megabytes(pid: int) -> float:
-    """Of a process and all its descendants. Pages that they share are counted once."""
-    try:
-        usage = re.search(r"Pss: +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text())
-        lists = [task.read_text() for task in Path(f"/proc/{pid}/task").glob("*/children")]
-    except OSError:
-        return 0
-    own = int(usage[1]) * 1024 / 1e6 if usage else 0
-    return own + sum(resident_megabytes(int(c)) for c in " ".join(lists).split())
+def building(baseline: Path, students: Class, folder: Path) -> list[Line]:
+    latex = ["pdflatex", "-interaction=batchmode", baseline.resolve()]
+    passes = [timed(folder, *latex).seconds for _ in range(PASSES)]
+    each = students.built.seconds / students.size
+    passes += [timed(folder, *latex).seconds for _ in range(PASSES)]
+    speedup = median(passes) / each
+    figure = f"{speedup:.1f} times as fast ({each * 1000:.1f} ms)"
+    work = f"Build {students.size:,} variants, per variant"
+    return [
+        Line("One pdflatex pass", f"{median(passes) * 1000:.0f} ms"),
+        Line(work, figure, f"{LEAST_SPEEDUP} or more", speedup >= LEAST_SPEEDUP),
+    ]
 
 
-def timed(command: list[str], folder: str) -> tuple[float, float]:
-    """Seconds, and the peak of memory."""
-    start, peak = time.perf_counter(), 0.0
-    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
-    with ThreadPoolExecutor(1) as waiter:
-        finished = waiter.submit(process.wait)
-        while not wait([finished], timeout=0.5).done:
-            peak = max(peak, resident_megabytes(process.pid))
-    if process.returncode:
-        sys.exit(f"{command[0]} failed.")
-    return time.perf_counter() - start, peak
+def drawing(draws: int) -> list[Line]:
+    """The worst kind and difficulty on each measure, and any other that misses."""
+    times = {
+        f"{kind} {level}": _milliseconds_to_draw(kind, level, draws)
+        for kind in stepmark.kinds()
+        for level in ("easy", "medium", "hard")
+    }
+    lines = []
+    for words, measure, most in (
+        ("median", median, MOST_MEDIAN_DRAW),
+        ("slowest", max, MOST_SLOWEST_DRAW),
+    ):
+        worst, *rest = sorted(((measure(each), name) for name, each in times.items()), reverse=True)
+        for figure, name in [worst, *(each for each in rest if each[0] >= most)]:
+            work = f"Draw, {words} of {draws:,}: {name}"
+            lines.append(Line(work, f"{figure:.1f} ms", f"under {most} ms", figure < most))
+    return lines
 
 
-def building(baseline: Path) -> bool:
-    with tempfile.TemporaryDirectory() as folder:
-        latex = ["pdflatex", "-interaction=batchmode", str(baseline.resolve())]
-        passes = [timed(latex, folder)[0] for _ in range(PASSES)]
-        timed([*COMMAND, "init"], folder)
-        build = ["build", "exam.toml", "--variants", str(VARIANTS), "--out", "exam", "--no-keys"]
-        seconds, peak = timed([*COMMAND, *build], folder)
-        passes += [timed(latex, folder)[0] for _ in range(PASSES)]
-    one_pass = median(passes)
-    speedup = one_pass / (seconds / VARIANTS)
-    print(f"pdflatex, one pass: {one_pass * 1000:.0f} ms")
-    print(f"build, per variant: {seconds / VARIANTS * 1000:.1f} ms, {speedup:.1f} times as fast")
-    print(f"build, peak memory of all its processes: {peak:.0f} MB")
-    return speedup >= LEAST_SPEEDUP and peak < MOST_MEGABYTES
-
-
-def drawing(kind: str, difficulty: str) -> bool:
+def _milliseconds_to_draw(kind: str, difficulty: str, draws: int) -> list[float]:
     stepmark.generate(kind, -1, difficulty)
     times = []
-    for seed in range(DRAWS):
+    for seed in range(draws):
         start = time.perf_counter()
         stepmark.generate(kind, seed, difficulty)
         times.append((time.perf_counter() - start) * 1000)
-    print(f"draw {kind} {difficulty}: median {median(times):.1f} ms, slowest {max(times):.0f} ms")
-    return median(times) < MOST_DRAW_MILLISECONDS
+    return times
+
+
+def starting(folder: Path) -> list[Line]:
+    imports = "import numpy, pydantic, click"
+    commands = {imports: (sys.executable, "-c", imports)}
+    for words in ("--help", "kinds", "show cle --seed 1", "show attention --seed 1"):
+        commands[f"stepmark {words}"] = (*STEPMARK, *words.split())
+    # In turn, so that a drift in the machine's speed touches them all alike.
+    rounds = [[timed(folder, *each).seconds for each in commands.values()] for _ in range(STARTS)]
+    seconds = dict(zip(commands, map(median, zip(*rounds, strict=True)), strict=True))
+    base, most = seconds.pop(imports), MOST_TIMES_IMPORTS
+    return [Line(f"python -c '{imports}'", f"{base * 1000:.0f} ms")] + [
+        Line(name, f"{s / base:.1f} times ({s * 1000:.0f} ms)", f"{most} or less", s <= most * base)
+        for name, s in seconds.items()
+    ]
+
+
+@click.command(help=__doc__)
+@click.argument("baseline", required=False, type=click.Path(exists=True, path_type=Path))
+@click.option("--row", "rows", multiple=True, type=click.Choice(ROWS), help="[default: all]")
+@click.option("--students", default=1000, show_default=True, help="The size of the class.")
+@click.option("--large", default=10_000, show_default=True, help="The size of the large class.")
+@click.option("--draws", default=1000, show_default=True, help="Of each kind and difficulty.")
+@click.option("--no-feedback", is_flag=True, help="Leave feedback out of the row on growth.")
+def main(
+    baseline: Path | None,
+    rows: tuple[str, ...],
+    students: int,
+    large: int,
+    draws: int,
+    no_feedback: bool,
+) -> None:
+    rows = rows or ROWS
+    if "build" in rows and not baseline:
+        raise click.UsageError("The row on building needs BASELINE.tex.")
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
+    # The commands run in a temporary folder, and must be this checkout's.
+    os.environ["PYTHONPATH"] = str(CHECKOUT)
+    # As installing does. Otherwise PYTHONDONTWRITEBYTECODE has every start compile the source.
+    for package in ("exercises", "grader", "templates", "stepmark"):
+        compileall.compile_dir(CHECKOUT / package, quiet=1)
+    with TemporaryDirectory() as name:
+        folder, met = Path(name), []
+        usual = Class(folder / "usual", students)
+        measure = {
+            "build": lambda: building(baseline, usual, folder),
+            "draw": lambda: drawing(draws),
+            "mark": lambda: marking(usual),
+            "one-student": lambda: one_student(usual),
+            "growth": lambda: growth(usual, Class(folder / "large", large), not no_feedback),
+            "start": lambda: starting(folder),
+        }
+        for line in (line for row in ROWS if row in rows for line in measure[row]()):
+            verdict = "" if not line.target else "met" if line.is_met else "MISSED"
+            print(f"{line.work:58} {line.figure:36} {line.target:15} {verdict}", flush=True)
+            met.append(line.is_met)
+    print("All targets are met." if all(met) else "A target is missed.")
+    sys.exit(not all(met))
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
-        sys.exit(__doc__)
-    met = [building(Path(sys.argv[1]))]
-    met += [
-        drawing(kind, level) for kind in stepmark.kinds() for level in ("easy", "medium", "hard")
-    ]
-    print("All targets are met." if all(met) else "A target is missed.")
-    sys.exit(not all(met))
+    main()

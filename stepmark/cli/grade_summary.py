@@ -1,17 +1,16 @@
 """What the commands say once the class is marked."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from statistics import mean
 from typing import TYPE_CHECKING
 
 from exercises.errors import counted
 from stepmark.cli.output import command_line, say
+from stepmark.listing import listed as listed
 
 if TYPE_CHECKING:
     from stepmark.exam.grading import GradeReport
 
-MOST_LISTED = 20
 UNMARKED = {
     "pending": "Waiting for a person",
     "missing": "Present, but their script is missing",
@@ -19,11 +18,6 @@ UNMARKED = {
     "absent": "Absent",
     "excused": "Excused",
 }
-
-
-def listed(ids: Sequence[str]) -> str:
-    more = len(ids) - MOST_LISTED
-    return ", ".join(ids[:MOST_LISTED]) + (f" and {more} more" if more > 0 else "")
 
 
 def summarise(report: "GradeReport", folder: Path) -> None:

@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from exercises.errors import InputError, counted
+from stepmark import listing
 from stepmark.exam.changes import marking_changes, match_roster, require_same_problems
 from stepmark.exam.definition import Definition
 from stepmark.exam.exam_file import read_exam_file
 from stepmark.exam.folder import ExamFolder, file_stem
 from stepmark.exam.issuing import Order, digest, draw_sheets, exam_code, shared_problems
+from stepmark.exam.online.timetable import require_known_students, rules_in_words
 from stepmark.exam.opened import BuiltExam
 from stepmark.exam.print_files import make_print_files, piles
 from stepmark.exam.print_job import Job, job_for, print_one
@@ -74,10 +76,11 @@ def build(
             folder.key(sheet).unlink(missing_ok=True)
         store.issue(record, exam.students, new, decisions_behind(new, redrawn, Stamp.now()))
 
-        sheets, known = _to_print(store.sheets(), listed), store.outputs()
+        issued, known = store.sheets(), store.outputs()
+        sheets = _to_print(issued, listed)
         jobs = [job_for(definition, record.code, s, folder, wishes.keys, known) for s in sheets]
         try:
-            made = print_all(jobs, folder, store, workers)
+            made = print_all(definition, jobs, folder, store, workers)
             # Joining takes memory, which the workers can now give back.
             workers.dismiss()
             files = make_print_files(definition, piles(sheets, wishes.split_by), folder, store)
@@ -86,9 +89,7 @@ def build(
                 f"{error} The problems are issued; build again to print them."
             ) from None
         named = [sheet for sheet in sheets if sheet.sitting == "main"]
-        write_whole(
-            folder.root / "blank-answers.csv", blank_spreadsheet(definition, named, store.sheets())
-        )
+        write_whole(folder.root / "blank-answers.csv", blank_spreadsheet(definition, named, issued))
     warnings += [*shared_problems(definition, sheets), *font_warnings(sheets, made)]
     warnings += [*sitting_warnings(definition, wishes, new), *_left_out(unlisted)]
     return BuildReport(sheets, len(new), len(made), files, warnings, _notes(definition))
@@ -99,6 +100,7 @@ def _check_names(exam: BuiltExam, listed: Sequence[Student], wishes: Wishes) -> 
     for place, ids in (("large_print", exam.definition.large_print), ("--make-up", wishes.make_up)):
         if unknown := [typed for typed in ids if not exam.find_student(typed)]:
             raise InputError(f"{place} names {', '.join(unknown)}, who is not on the roster.")
+    require_known_students(exam)
     redrawn_questions(exam.definition, wishes.redraw)
     piles([Sheet("", student, {}) for student in listed[:1]], wishes.split_by)
 
@@ -114,11 +116,12 @@ def _to_print(issued: Sequence[Sheet], listed: Sequence[Student]) -> list[Sheet]
 
 
 def _notes(definition: Definition) -> list[str]:
-    return [
+    notes = [
         f"Question {question.id}: {note}"
         for question in definition.questions
         for note in question.notes(definition.folder)
     ]
+    return [*notes, *rules_in_words(definition.online)]
 
 
 def _rehearse(
@@ -165,7 +168,7 @@ def _record(
 
 def _left_out(unlisted: Sequence[Student]) -> Iterator[str]:
     if unlisted:
-        ids = ", ".join(student.id for student in unlisted[:20]) + (", …" if unlisted[20:] else "")
+        ids = listing.listed([student.id for student in unlisted])
         yield (
             f"Not on the roster: {ids} ({counted(len(unlisted), 'student')}). They are left out "
             "of the print files, but keep their problems and their row in the gradebook."

@@ -45,7 +45,9 @@ def run_demo(root: Path, workers: Workers) -> tuple[GradeReport, MarkedScript]:
         exam = read_built(store, folder)
     handed_in = root / "simulated-submissions"
     for sheet in exam.sheets:
-        write_whole(handed_in / f"{sheet.student.id}.txt", _answers(exam.definition, sheet))
+        write_whole(
+            handed_in / f"{sheet.student.id}.txt", simulated_answers(exam.definition, sheet)
+        )
     with at_work_in(root, workers) as office:
         report = grade(office, [handed_in])
         chosen = max(report.marks.results, key=_interest).student.id
@@ -54,7 +56,7 @@ def run_demo(root: Path, workers: Workers) -> tuple[GradeReport, MarkedScript]:
     return report, result.script
 
 
-def _answers(definition: Definition, sheet: Sheet) -> str:
+def simulated_answers(definition: Definition, sheet: Sheet) -> str:
     paper, random = paper_for(definition, sheet), Random(sheet.code)
     care = random.uniform(0.1, 0.8)
     sat = {question.id: sitting(question.problem, random, care) for question in paper.questions}

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 
 from exercises.errors import InputError, counted
 from stepmark.exam.attempts import content
 from stepmark.exam.class_marks import ClassMarks, class_summary
 from stepmark.exam.intake import Intake, take_in
+from stepmark.exam.online.handing_in import hand_in_expired
 from stepmark.exam.opened import Office
 from stepmark.exam.results import write_tables
 from stepmark.exam.scripts import Case, Result, sheet_marked
@@ -36,6 +38,8 @@ def grade(office: Office, paths: Sequence[Path] = (), feedback: bool = True) -> 
         raise InputError(
             f"{office.folder.root} is the exam itself. Give the files that students handed in."
         )
+    # First, so that a file handed in after the deadline still comes last.
+    expired = hand_in_expired(office.store, office.exam(), datetime.now(UTC))
     intake = take_in(office, paths)
     marks = class_summary(office)
     review = write_tables(office, marks)
@@ -47,6 +51,8 @@ def grade(office: Office, paths: Sequence[Path] = (), feedback: bool = True) -> 
         for case, result in zip(marks.cases, marks.results, strict=True)
         for note in _notes(case, result, marks.exam.definition.submission, arrived)
     ]
+    if expired:
+        notes.insert(0, f"Handed in {counted(expired, 'online draft')} whose time had run out.")
     return GradeReport(marks, intake, [*intake.notes, *notes], len(review), alike, feedback)
 
 

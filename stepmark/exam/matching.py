@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from exercises.catalogue import topic_of
 from exercises.errors import InputError, quoted, suggestion
 from exercises.problem import Problem, form
 from grader.diagnosis import follow
@@ -52,7 +53,7 @@ class Matcher:
         return {
             question.id: steps
             for question in self.exam.definition.questions
-            if not question.own_kind
+            if topic_of(question.kind) and not question.own_kind
             if (steps := _steps_on(question, sheets[:1])) == _steps_on(question, sheets[-1:])
         }
 

@@ -10,6 +10,7 @@ from os import PathLike
 from pathlib import Path
 from typing import get_args
 
+from exercises.catalogue import find_kind, topic_of
 from exercises.errors import InputError, quoted
 from exercises.problem import Problem
 from stepmark.exam.definition import Definition
@@ -135,7 +136,11 @@ def at_work_in(root: Path, workers: Workers | None = None) -> Iterator[Office]:
     folder.require_built()
     if workers:
         with open_store(folder.store) as store:
-            size = store.class_size()
+            size, record = store.class_size(), store.exam()
+        # Workers that are forked afterwards need not each import the kinds.
+        for question in record.definition["questions"] if record else ():
+            if topic_of(question["kind"]):
+                find_kind(question["kind"])
         workers.expect(size // SCRIPTS_PER_SHEET)
     with folder.locked(), open_store(folder.store) as store:
         yield Office(folder, store, workers or Workers())

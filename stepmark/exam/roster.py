@@ -10,6 +10,7 @@ from pathlib import Path
 from exercises.errors import InputError, counted, quoted, suggestion
 from stepmark.files.tables import Table, read_table
 from stepmark.files.text import LARGEST_TABLE, read_bytes
+from stepmark.listing import listed
 from stepmark.lms.headers import (
     DOWNLOAD_TIME_HEADERS,
     ID_HEADERS,
@@ -29,7 +30,6 @@ __all__ = ["ID_HEADERS", "find_column", "id_key", "without_zeros"]
 MOST_STUDENTS = 20_000
 LONGEST_ID = 64
 LONGEST_NAME = 150
-MOST_NAMED = 20
 FOOTERS = ("total", "totals", "average", "mean")
 
 
@@ -114,7 +114,7 @@ def _table(path: Path, encoding: str | None, id_column: str | None) -> Table:
         return table
     widest = read_table(data, str(path), lambda cells: sum(map(bool, cells)) > 1, encoding)
     titles = [quoted(title) for title in widest.header if title] if widest else []
-    found = f" The headers are {_listed(titles)}." if titles else ""
+    found = f" The headers are {listed(titles)}." if titles else ""
     if id_column:
         raise InputError(f"--id-column: {path} has no column {quoted(id_column)}.{found}")
     raise InputError(
@@ -218,7 +218,7 @@ def _ids_from(rows: list[_Row], columns: Columns) -> tuple[list[_Row], list[str]
     others = [title for title in others if any(row[title] for row in lacking)]
     if not others:
         return rows, [best], []
-    who = _listed([f"{_name(r, columns.names, columns)} (line {r.line})".strip() for r in lacking])
+    who = listed([f"{_name(r, columns.names, columns)} (line {r.line})".strip() for r in lacking])
     # Moodle's list of participants has no column for their roles.
     has_staff = columns.system == "Moodle" and not any(
         spelt(title) in DOWNLOAD_TIME_HEADERS or title.endswith(")") for title in rows[0].cells
@@ -250,11 +250,6 @@ def _columns_used(ids: str, names: Sequence[str], emails: str | None) -> str:
     joined = " and ".join(f"'{title}'" for title in names)
     used = [f"ids from '{ids}'", f"names from {joined}" if names else "no names (--name-column)"]
     return ", ".join([*used, *([f"emails from '{emails}'"] if emails else [])])
-
-
-def _listed(words: Sequence[str]) -> str:
-    more = len(words) - MOST_NAMED
-    return ", ".join(words[:MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
 
 
 def _clean(cell: str) -> str:

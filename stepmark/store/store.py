@@ -175,9 +175,10 @@ class Store(Database):
             paths = [output.path for output in outputs]
             connection.execute(schema.outputs.delete().where(schema.outputs.c.path.in_(paths)))
             _insert(connection, schema.outputs, [asdict(output) for output in outputs])
-            named = sa.tuple_(schema.layouts.c.sheet, schema.layouts.c.code)
-            names = [(layout.sheet, layout.code) for layout in layouts]
-            connection.execute(schema.layouts.delete().where(named.in_(names)))
+            # One by one, since SQLite would read the whole table to match a list of pairs.
+            for layout in layouts:
+                same = {"sheet": layout.sheet, "code": layout.code}
+                connection.execute(schema.layouts.delete().filter_by(**same))
             _insert(connection, schema.layouts, [vars(layout) for layout in layouts])
 
     def layout(self, sheet: str, code: str) -> Layout | None:

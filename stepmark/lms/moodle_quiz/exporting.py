@@ -15,6 +15,7 @@ from stepmark.exam.opened import BuiltExam, at_work_in
 from stepmark.exam.papers import question_title
 from stepmark.exam.workers import Workers
 from stepmark.files.text import write_whole
+from stepmark.listing import listed
 from stepmark.lms.moodle_quiz.fitting import Refusal, fitted
 from stepmark.lms.moodle_quiz.variants import Variant, variant
 from stepmark.store.records import Sheet
@@ -108,7 +109,7 @@ def _variants(
             "Its other steps share the points."
         )
     if refusals:
-        codes = ", ".join([*refusals][:MOST_NAMED]) + ", …" * (len(refusals) > MOST_NAMED)
+        codes = listed(list(refusals), MOST_NAMED)
         quiz.notes.append(
             f"Question {question.id} goes without {counted(len(refusals), 'variant')} ({codes}) "
             f"that Moodle would mark wrongly: {_commonest(refusals.values()).reason}."

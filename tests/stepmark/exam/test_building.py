@@ -8,7 +8,7 @@ import pytest
 import zxingcpp
 
 import stepmark
-from stepmark.exam import definition
+from stepmark.exam import definition, printing
 from stepmark.exam.folder import ExamFolder, file_stem
 from stepmark.store.connecting import open_store
 from tests.pdfs import PIXELS_PER_MM, page_pictures, page_texts
@@ -89,6 +89,21 @@ def test_a_late_student_leaves_the_others_as_they_were(built):
     assert list(built.problems()) == ["late", "007", "s02"]
     assert problems.items() <= built.problems().items()
     assert files.items() <= built.files("exam/handout/*").items()
+
+
+def test_only_what_is_new_or_damaged_is_looked_at_again(built, monkeypatch):
+    looked_at, print_one = [], printing.print_one
+    monkeypatch.setattr(
+        printing, "print_one", lambda job: looked_at.append(job.sheet.student.id) or print_one(job)
+    )
+    before = built.files("exam/handout/*")
+    built.edit("roster.csv", "007", "late,Student Late\n007")
+    built.write("exam/handout/s02.txt", "typed over")
+    built.build("--no-keys")
+    assert looked_at == ["late", "s02"]
+    assert built.files("exam/handout/*")["s02.txt"][0] == before["s02.txt"][0]
+    built.build()
+    assert list(built.files("exam/keys/*")) == ["007.pdf", "late.pdf", "s02.pdf"]
 
 
 def test_corrected_wording_is_reprinted_with_the_same_problems(built):

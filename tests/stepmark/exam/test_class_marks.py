@@ -1,5 +1,6 @@
 """Marks are kept in the store. They must be used again when they hold, and never when not."""
 
+import importlib
 import json
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import sqlalchemy as sa
 from stepmark.decisions.review_list import review_list
 from stepmark.exam import scripts, signatures
 from stepmark.exam.class_marks import class_marks, class_summary, frozen
+from stepmark.exam.definition import Definition
 from stepmark.exam.folder import ExamFolder
 from stepmark.exam.opened import Office, at_work_in
 from stepmark.exam.results import gradebook_text, result_json
@@ -85,14 +87,20 @@ def test_another_version_of_stepmark_marks_everyone_again(graded, marked, monkey
     assert len(marked) == 2
 
 
-def test_a_change_to_the_markers_source_is_another_version(tmp_path, monkeypatch):
-    monkeypatch.setattr(signatures, "__file__", str(tmp_path / "stepmark/exam/signatures.py"))
-    source = tmp_path / "grader/reading/numbers.py"
-    source.parent.mkdir(parents=True)
-    source.write_text("LIMIT = 1")
-    before = signatures._hash_of_code()
-    source.write_text("LIMIT = 2")
-    assert signatures._hash_of_code() != before
+@pytest.mark.parametrize("file", ["their_kinds.py", "their_kinds/text/bleu.py"])
+def test_a_change_to_the_package_of_a_kind_is_noticed(desk, monkeypatch, file):
+    desk.write("site/theirs-1.dist-info/METADATA", "Name: theirs\nVersion: 1\n")
+    desk.write("site/theirs-1.dist-info/entry_points.txt", "[stepmark.kinds]\nbleu=their_kinds:K")
+    monkeypatch.syspath_prepend("site")
+    exam = Definition(title="Quiz", questions=[{"id": "q1", "kind": "bleu"}])
+
+    def signed(source):
+        desk.write(f"site/{file}", source)
+        importlib.invalidate_caches()
+        signatures._code_of_other_packages.cache_clear()
+        return signatures.signatures(exam, ["a script"])
+
+    assert signed("LIMIT = 1") == signed("LIMIT = 1") != signed("LIMIT = 2")
 
 
 def test_a_passing_fault_in_the_marker_is_not_kept(built, monkeypatch):

@@ -1,3 +1,4 @@
+import pypdfium2
 import pytest
 
 from stepmark.report import handing_back
@@ -62,6 +63,16 @@ def test_damaged_feedback_is_made_again(graded, name):
     graded.write(f"exam/results/feedback/{name}", "half a file")
     graded.grade()
     assert graded.files(FEEDBACK)[name][0] == before[name][0]
+
+
+def test_feedback_on_an_open_question_says_what_was_asked(desk):
+    question = '[[question]]\nkind = "open"\nprompt = "Why scale the scores?"\n'
+    desk.write("exam.toml", f"{desk.read('exam.toml')}\n{question}")
+    desk.build("--no-keys")
+    desk.grade(desk.write("a.json", {"student": "007", "answers": {"q3": {"answer": "Variance."}}}))
+    assert "Why scale the scores?" in desk.read("exam/results/feedback/007.txt")
+    pdf = pypdfium2.PdfDocument(desk.folder / "exam/results/feedback/007.pdf")
+    assert any("Why scale the scores?" in page.get_textpage().get_text_range() for page in pdf)
 
 
 def test_feedback_follows_an_edit_to_the_instructors_template(desk):

@@ -1,0 +1,140 @@
+"""The speed table's rows on whole classes. Each sits the exam that `stepmark init` writes."""
+
+import re
+import shutil
+import time
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+
+from benchmarks.timing import STEPMARK, Line, Run, timed
+from stepmark.exam.class_marks import class_summary
+from stepmark.exam.demo import simulated_answers
+from stepmark.exam.opened import at_work_in
+from stepmark.exam.starting import exam_file_text
+from stepmark.exam.workers import Workers
+from stepmark.report.copy_check import check_copying
+
+LEAST_SCRIPTS_A_SECOND = 300
+MOST_GROWTH = 1.1
+MOST_MEGABYTES = 1000
+
+
+@dataclass
+class Class:
+    """Each stage is run once, when a row first needs it."""
+
+    folder: Path
+    size: int
+
+    def run(self, *words: object) -> Run:
+        return timed(self.folder, *STEPMARK, *words)
+
+    def build(self, ids: list[str]) -> Run:
+        (self.folder / "roster.csv").write_text("\n".join(["id", *ids]))
+        return self.run("build", "exam.toml", "--roster", "roster.csv", "--out", "e", "--no-keys")
+
+    @property
+    def ids(self) -> list[str]:
+        return [f"s{number:05}" for number in range(self.size)]
+
+    @cached_property
+    def built(self) -> Run:
+        self.folder.mkdir()
+        (self.folder / "exam.toml").write_text(exam_file_text("Benchmark", "a benchmark's seed"))
+        return self.build(self.ids)
+
+    def answer(self, ids: list[str], out: str) -> None:
+        """Typed answer files, with slips and misconceptions."""
+        (self.folder / out).mkdir()
+        with Workers() as workers, at_work_in(self.folder / "e", workers) as office:
+            exam = office.exam()
+            sheets = [exam.sheets_of(student)[0] for student in exam.having_ids(ids)]
+            texts = workers.map(partial(simulated_answers, exam.definition), sheets, "")
+            for sheet, text in zip(sheets, texts, strict=True):
+                (self.folder / out / f"{sheet.student.id}.txt").write_text(text)
+
+    @cached_property
+    def graded(self) -> tuple[Run, float]:
+        """And the seconds until the gradebook was written."""
+        assert self.built
+        self.answer(self.ids, "answers")
+        run = self.run("grade", "e", "answers", "--no-feedback")
+        return run, run.until(self.folder / "e/results/gradebook.csv")
+
+    @cached_property
+    def fed_back(self) -> Run:
+        assert self.graded
+        return self.run("grade", "e")
+
+    def seconds_to_pair_scripts(self) -> float:
+        """The part of the copy check that looks at the class as a whole."""
+        with at_work_in(self.folder / "e") as office:
+            marks, start = class_summary(office), time.perf_counter()
+            check_copying(office, marks)
+        return time.perf_counter() - start
+
+    def stamps(self) -> dict[str, int]:
+        files = (p for name in ("handout", "results/feedback") for p in self.files_in(name))
+        return {path.relative_to(self.folder).as_posix(): path.stat().st_mtime_ns for path in files}
+
+    def files_in(self, name: str) -> list[Path]:
+        return list((self.folder / "e" / name).iterdir())
+
+
+def marking(students: Class) -> list[Line]:
+    rate, least = students.size / students.graded[1], LEAST_SCRIPTS_A_SECOND
+    work = f"Start, read and mark {students.size:,} typed files, to the gradebook"
+    return [Line(work, f"{rate:.0f} a second", f"{least} or more", rate >= least)]
+
+
+def one_student(original: Class) -> list[Line]:
+    assert original.fed_back
+    students = Class(original.folder.with_name("changed"), original.size)
+    shutil.copytree(original.folder, students.folder)
+
+    def line(work: str, before: dict[str, int], student: str, files: int, seconds: float) -> Line:
+        remade = [Path(name) for name, _ in students.stamps().items() - before.items()]
+        own = sum(path.stem == student for path in remade)
+        figure = f"{own} own files, {len(remade) - own} of others, {seconds:.1f} s"
+        return Line(work, figure, "only their own", own == len(remade) == files)
+
+    before, ids, middle = students.stamps(), students.ids, students.size // 2
+    seconds = students.build([*ids[:middle], "late", *ids[middle:]]).seconds
+    students.answer(["late"], "late")
+    seconds += students.run("grade", "e", "late").seconds
+    late = line(f"A late student among {students.size:,}: build, grade", before, "late", 4, seconds)
+
+    students.run("release", "e")
+    before, typed = students.stamps(), (students.folder / "late/late.txt").read_text()
+    (students.folder / "again.txt").write_text(re.sub(r"(q1\.total:).*", r"\1 987", typed))
+    students.run("grade", "e", "again.txt")
+    seconds = students.run("regrade", "e", "--apply").seconds
+    return [late, line("One changed submission: regrade", before, "late", 2, seconds)]
+
+
+def growth(small: Class, large: Class, with_feedback: bool) -> list[Line]:
+    def seconds(students: Class) -> dict[str, float]:
+        run, to_gradebook = students.graded
+        return {
+            "build": students.built.seconds,
+            "grade, to the gradebook": to_gradebook,
+            "report, with the copy check": run.seconds - to_gradebook,
+            "copy check, pairing alone": students.seconds_to_pair_scripts(),
+        } | ({"feedback": students.fed_back.seconds} if with_feedback else {})
+
+    few, many, most = seconds(small), seconds(large), MOST_GROWTH * large.size / small.size
+    lines = [
+        Line(
+            f"{large.size:,} against {small.size:,}: {stage}",
+            f"{many[stage] / few[stage]:.1f} times ({many[stage]:.1f} s, {few[stage]:.1f} s)",
+            f"{most:.3g} or less",
+            many[stage] / few[stage] <= most,
+        )
+        for stage in few
+    ]
+    runs = {"build": large.built, "grade, report and copy check": large.graded[0]}
+    for stage, run in (runs | ({"feedback": large.fed_back} if with_feedback else {})).items():
+        work, limit = f"{large.size:,} students, memory: {stage}", f"under {MOST_MEGABYTES:,} MB"
+        lines.append(Line(work, f"{run.megabytes:.0f} MB", limit, run.megabytes < MOST_MEGABYTES))
+    return lines
