@@ -19,9 +19,10 @@ def _is_struck(strokes: Strokes, blot: Blot) -> bool:
     reach = _longest_line(mask)
     if reach < 0.97 * blot.width:
         return reach > 2.3 * strokes.height
-    if reach > (1.3 if len(strokes.tall) == 1 else 1.6) * strokes.height:
-        return True
-    return reach > 0.85 * blot.height and _sticks_out(mask, strokes.thickness)
+    # Among several characters there are more chances for an honest stroke to look like one.
+    likely, certain = (0.85, 1.3) if len(strokes.tall) <= 2 else (1.1, 1.6)
+    length = reach / strokes.height
+    return length > certain or (length > likely and _sticks_out(mask, strokes.thickness))
 
 
 def _sticks_out(mask: Mask, thickness: float) -> bool:

@@ -12,6 +12,7 @@ from stepmark.scan.reading.boxes import BoxToRead
 MM = 8
 REACH = 10
 LINE = 3
+PIECE = 12 * MM
 FAINTEST_LINE = 0.06
 
 # 0 is the paper and 1 is black.
@@ -38,10 +39,13 @@ def find_frame(dark: Darkness, box: BoxToRead, origin: tuple[int, int]) -> Frame
     """`origin` is the page's pixel at the top left of `dark`."""
     left, right = (round(x * MM - 0.5) - origin[0] for x in (box.x, box.x + box.width))
     top, bottom = (round(y * MM - 0.5) - origin[1] for y in (box.y, box.y + box.height))
+    # A long side may be bowed, so it is found by its middle.
+    inset = max(0, (right - left) // 2 - PIECE)
+    middle = dark[:, left + inset : right - inset]
     if box.holds == "writing":
-        (rule,), _ = _lines(dark[:, left:right], [bottom])
+        (rule,), _ = _lines(middle, [bottom])
         return Frame(left, top + rule - bottom, right, rule, True)
-    (top, bottom), across = _lines(dark[:, left:right], [top, bottom])
+    (top, bottom), across = _lines(middle, [top, bottom])
     (left, right), down = _lines(dark[top:bottom].T, [left, right])
     return Frame(left, top, right, bottom, min(across, down) > FAINTEST_LINE)
 
@@ -65,32 +69,36 @@ def _lines(dark: Darkness, expected: list[int]) -> tuple[list[int], float]:
 
 def rub_out(dark: Darkness, frame: Frame, is_ruled: bool) -> None:
     """In place. A ruled box has only a line along the bottom."""
-    across = slice(frame.left - LINE, frame.right + LINE + 1)
-    down = slice(frame.top - LINE, frame.bottom + LINE + 1)
-    sides = [dark[frame.bottom - LINE - 1 : frame.bottom + LINE + 2, across]]
+    start, end = frame.left - LINE, frame.right + LINE + 1
+    bottom = _rub_out_along(dark, frame.bottom, start, end)
     if not is_ruled:
-        sides.append(dark[frame.top - LINE - 1 : frame.top + LINE + 2, across])
-        sides += [dark[down, x - LINE - 1 : x + LINE + 2].T for x in (frame.left, frame.right)]
-    for side in sides:
-        _rub_out_line(side)
+        top = _rub_out_along(dark, frame.top, start, end)
+        for column, at in ((frame.left, 0), (frame.right, -1)):
+            _rub_out_along(dark.T, column, top[at] - LINE, bottom[at] + LINE + 1)
+
+
+def _rub_out_along(dark: Darkness, row: int, start: int, end: int) -> list[int]:
+    """Follows a line outward from its middle, piece by piece. Gives the row of each piece."""
+    count = max(1, round((end - start) / PIECE))
+    edges = np.linspace(start, end, count + 1).astype(int)
+    rows = {count // 2: row}
+    for at in sorted(range(count), key=lambda each: abs(each - count // 2)):
+        piece = dark[:, edges[at] : edges[at + 1]]
+        near = rows.get(at - 1, rows.get(at + 1, row))
+        rows[at] = found = near - 2 + int(np.median(piece[near - 2 : near + 3], axis=1).argmax())
+        _rub_out_line(piece[found - LINE - 1 : found + LINE + 2])
+    return [rows[at] for at in range(count)]
 
 
 def _rub_out_line(strip: Darkness) -> None:
     """The line runs along the middle. Ink stays where it crosses the line or thickens it."""
     band = strip[1:-1]
-    line = _running_median(band)
+    line = np.median(band, axis=1, keepdims=True)
     extra = band - line
     # A sum across the line does not change when the line wanders by part of a pixel.
-    weight = float(np.median(line.sum(axis=0)))
+    weight = float(line.sum())
     gain = cv2.blur(extra.sum(axis=0, keepdims=True), (3, 1))
     ink = np.where(gain > 0.12 + 0.2 * weight, extra / np.maximum(1 - line, 0.4), 0)
     above, below = (cv2.dilate(strip[[row]], np.ones((1, 5), np.uint8)) for row in (0, -1))
     crossing = np.minimum(np.minimum(above, below), band)
     band[:] = np.maximum(ink, crossing).clip(0, 1)
-
-
-def _running_median(band: Darkness) -> Darkness:
-    """The line's own darkness, taken piece by piece because a long line is never quite level."""
-    pieces = np.array_split(band, max(1, band.shape[1] // (10 * MM)), axis=1)
-    levels = [np.median(piece, axis=1, keepdims=True).repeat(piece.shape[1], 1) for piece in pieces]
-    return np.hstack(levels)

@@ -24,6 +24,7 @@ class Ink:
     """
 
     strokes: Darkness
+    pieces: int
     strength: float
     overhang: float
     intruded: bool
@@ -38,7 +39,7 @@ def ink_of(page: NDArray[np.uint8], pixels_per_mm: float, boxes: Sequence[BoxToR
         rub_out(dark, frame, box.holds == "writing")
     _, labels, stats, _ = cv2.connectedComponentsWithStats(_inked(dark))
     blots = Blots(np.asarray(labels, np.int32), np.asarray(stats, np.int32), frames)
-    return [_gathered(dark, blots, at) for at in range(len(frames))]
+    return [_gathered(dark, blots, at, box) for at, box in enumerate(boxes)]
 
 
 def _part_with(
@@ -81,10 +82,11 @@ def _inked(dark: Darkness) -> NDArray[np.uint8]:
     return np.asarray((smooth > floor) & (smooth > 0.4 * nearby), np.uint8)
 
 
-def _gathered(dark: Darkness, blots: Blots, at: int) -> Ink:
-    frame, own, intruded = blots.frames[at], blots.owned_by(at), blots.is_disputed(at)
+def _gathered(dark: Darkness, blots: Blots, at: int, box: BoxToRead) -> Ink:
+    frame, own = blots.frames[at], blots.owned_by(at)
+    intruded = blots.is_disputed(at, is_signed=box.holds == "number")
     if not len(own):
-        return Ink(np.zeros((0, 0), np.float32), 0, 0, intruded, frame.seen)
+        return Ink(np.zeros((0, 0), np.float32), 0, 0, 0, intruded, frame.seen)
     x, y, width, height = blots.stats[own, :4].T
     left, top, right, bottom = x.min(), y.min(), (x + width).max(), (y + height).max()
     area = Frame(left, top, right - 1, bottom - 1, True).area(1)
@@ -93,4 +95,4 @@ def _gathered(dark: Darkness, blots: Blots, at: int) -> Ink:
     soft = cv2.dilate(mask.astype(np.uint8), np.ones((3, 3), np.uint8))
     strokes = (dark[area] * soft / max(strength, FAINTEST_INK)).clip(0, 1).astype(np.float32)
     past = max(frame.left - left, frame.top - top, right - frame.right, bottom - frame.bottom, 0)
-    return Ink(strokes, strength, float(past / MM), intruded, frame.seen)
+    return Ink(strokes, len(own), strength, float(past / MM), intruded, frame.seen)

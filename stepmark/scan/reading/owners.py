@@ -38,16 +38,26 @@ class Blots:
         return self._pixels_in(areas)
 
     @cached_property
+    def _is_remnant(self) -> NDArray[np.bool_]:
+        """A ragged frame leaves slivers along its sides. A 1 written on a side is more solid."""
+        within = self._pixels_in(frame.area(LINE + 2) for frame in self.frames)
+        on_frame = (within - self._pixels_in(each.area(-LINE - 2) for each in self.frames)).sum(0)
+        _, _, _, height, area = self.stats.T
+        is_solid = (height > 2.5 * MM) & (area > 4.5 * height)
+        return np.asarray((on_frame > area - 4) & ~is_solid)
+
+    @cached_property
     def _owners(self) -> NDArray[np.intp]:
         """Print, and what is left of a frame, have no owner."""
         is_writing = (self._inside.sum(axis=0) >= 4) | (self._with_verge.sum(axis=0) >= 12)
+        is_writing &= ~self._is_remnant
         is_writing[0] = False
         return np.where(is_writing, self._with_verge.argmax(axis=0), NOBODY)
 
     def owned_by(self, box: int) -> NDArray[np.intp]:
         return np.flatnonzero(self._owners == box)
 
-    def is_disputed(self, box: int) -> bool:
+    def is_disputed(self, box: int, is_signed: bool) -> bool:
         """Whether ink that was not given to this box might be part of its answer."""
         frame, (x, y, width, height, area) = self.frames[box], self.stats.T
         is_level = (y + height / 2 > frame.top + MM) & (y + height / 2 < frame.bottom - MM)
@@ -57,5 +67,5 @@ class Blots:
         hugs &= (height > 2 * MM) & (box not in self._owners)
         is_dash = (width >= MM) & (width < 4 * MM) & (height <= np.minimum(0.4 * width, MM))
         is_minus = is_dash & is_level & (x < frame.left) & (x + width > frame.left - 1.2 * MM)
-        doubtful = ((intrudes | hugs) & (self._owners != NOBODY)) | is_minus
+        doubtful = ((intrudes | hugs) & (self._owners != NOBODY)) | (is_minus & is_signed)
         return bool((doubtful & (self._owners != box)).any())

@@ -15,8 +15,11 @@ from stepmark.scan.reading.strokes import Strokes
 SPECK = 0.9
 STRAY_MARK = 1.6
 MOST_OVERHANG = 0.7
+# Shares of black.
 FAINT = 0.11
+DARKEST_NOISE = 0.2
 
+SPECKLED = "There are specks, which may be faint writing."
 CROSSED_OUT = "Something may be crossed out."
 
 
@@ -26,23 +29,31 @@ def read_boxes(
     """`page` is grey and straight. Give it all its boxes, so that stray ink finds its owner."""
     marked = [box for box in boxes if box.holds != "rough"]
     inks = dict(zip(marked, ink_of(page, pixels_per_mm, marked), strict=True)) if marked else {}
-    return [read_box(inks[box], box) if box in inks else BoxReading() for box in boxes]
+    readings = {box: _read_box(ink, box) for box, ink in inks.items()}
+    # Where writing has all but vanished from some boxes, it may be quite gone from others.
+    is_fading = sum(reading.doubt == SPECKLED for reading in readings.values()) > 1
+    unsure = BoxReading("", "The scan has lost faint writing on this page.")
+    readings |= {box: unsure for box in marked if is_fading and readings[box] == BoxReading()}
+    return [readings.get(box, BoxReading()) for box in boxes]
 
 
-def read_box(ink: Ink, box: BoxToRead) -> BoxReading:
+def _read_box(ink: Ink, box: BoxToRead) -> BoxReading:
     if not ink.frame_seen:
         return BoxReading("", "The box's frame is not where it was printed.")
     strokes = Strokes(ink.strokes)
-    extent = strokes.extent if ink.strokes.size else 0
+    extent = strokes.extent if ink.pieces else 0
+    # A scan in black and white breaks light pencil into specks.
+    is_speckled = ink.pieces > 1 and ink.strength > DARKEST_NOISE
+    is_marked = extent >= SPECK and ink.strength > FAINT
     if box.holds in ("writing", "id"):
         # A person reads these anyway.
-        return BoxReading(WRITTEN if extent >= SPECK else "")
-    if extent < SPECK:
-        reading = BoxReading()
-    elif extent < STRAY_MARK:
-        reading = BoxReading("", "There is a small mark, which may be an answer.")
-    else:
+        return BoxReading(WRITTEN if extent >= STRAY_MARK or is_marked or is_speckled else "")
+    if extent >= STRAY_MARK:
         reading = _written(strokes, box)
+    elif is_speckled:
+        reading = BoxReading("", SPECKLED)
+    else:
+        reading = BoxReading("", "There is a small mark in the box." if is_marked else "")
     return BoxReading(reading.text, reading.doubt or _doubt_of(ink, box, reading.text))
 
 
