@@ -227,7 +227,7 @@ def _expand(given: Givens, history: Sequence[Round], heads: Heads, ask: Ask) -> 
             or [drawn_tree(implied, places())]
         ),
         scene=lambda: [say("No cycle is left. The chosen arcs are:"), drawn_tree(heads, places())],
-        pictures=lambda: expanding(heads, story, places),
+        pictures=lambda: expanding(heads, story, places()),
     )
 
 
