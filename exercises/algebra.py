@@ -10,10 +10,15 @@ from exercises.rounding import bracketed, fit_in, printed
 
 Array = NDArray[np.float64]
 
+# So few numbers are checked sooner by Python than by numpy.
+FEW = 16
+
 
 def exponentials(scores: Array) -> Array:
     """As on a calculator. A row is shifted only if it would overflow, or round away to nothing."""
     tops = scores.max(axis=-1, keepdims=True)
+    if tops.size <= FEW and all(-1 <= top <= 20 for top in tops.ravel().tolist()):
+        return np.exp(scores)
     return np.exp(scores - np.where((tops < -1) | (tops > 20), tops, 0))
 
 

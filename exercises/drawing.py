@@ -1,7 +1,8 @@
 """Seeded draws, kept only if no main mistake can pass for the key or for another mistake."""
 
-from itertools import combinations
+from collections.abc import Iterable, Mapping
 from random import Random
+from typing import Any
 
 from exercises.errors import InputError
 from exercises.givens import Conventions
@@ -9,7 +10,7 @@ from exercises.kind import AnyKind, Difficulty
 from exercises.mistakes import Mistake
 from exercises.problem import Problem, key_steps, replay, telltale
 from exercises.shapes import Cells
-from exercises.steps import Misled, Step, near
+from exercises.steps import Ask, Asked, near
 
 ATTEMPTS = 2000
 
@@ -51,26 +52,51 @@ def _is_fair(problem: Problem) -> bool:
     steps, decimals = key_steps(problem), problem.givens.decimals
     mistakes = main_mistakes(problem)
     for name, asked in steps.items():
-        wrong = [asked.mistaken_cells[each] for each, first in mistakes.items() if first == name]
-        if not _all_apart(
-            asked.step, asked.valid_cells, wrong, asked.step.tolerance(decimals, MARGIN)
-        ):
+        wrong = [asked.mistakes[each] for each, first in mistakes.items() if first == name]
+        gap = asked.step.tolerance(decimals, MARGIN)
+        if not _all_apart(asked, map(asked.step.shape.cells, wrong), gap):
             return False
     if (ending := telltale(problem)) is None:
         return True
-    endings = []
-    for mistake in mistakes:
-        last = replay(problem, Misled(mistake)).asked[ending]
-        endings.append(last.step.shape.cells(last.mistakes.get(mistake, last.value)))
-    step, valid = steps[ending].step, steps[ending].valid_cells
-    return _all_apart(step, valid, endings, step.tolerance(decimals, TELLTALE_MARGIN))
+    last = steps[ending]
+    # Mistakes that begin at the ending come first, since they need no replay.
+    in_turn = sorted(mistakes, key=lambda mistake: mistakes[mistake] != ending)
+    endings = (_ending(problem, each, mistakes[each], ending) for each in in_turn)
+    return _all_apart(last, endings, last.step.tolerance(decimals, TELLTALE_MARGIN))
 
 
-def _all_apart(step: Step, valid: list[Cells], wrong: list[Cells], gap: float) -> bool:
-    def apart(one: Cells, other: Cells) -> bool:
-        keys = filter(step.shape.counts, one.keys() | other.keys())
-        return not all(near(one.get(key), other.get(key), gap) for key in keys)
+class _Misled(Ask):
+    """Works with one misconception from the step `first` on, and otherwise without fault."""
 
-    return all(apart(one, other) for one in wrong for other in valid) and all(
-        apart(one, other) for one, other in combinations(wrong, 2)
-    )
+    def __init__(self, key: Mapping[str, Asked], mistake: Mistake, first: str) -> None:
+        super().__init__()
+        self.key, self.mistake, self.first = key, mistake, first
+
+    def answer(self, asked: Asked) -> Any:
+        # The key tells where the mistake applies, which spares working out all the others.
+        keyed = self.key.get(asked.step.name, asked)
+        if self.mistake not in keyed.mistakes:
+            return asked.value
+        known = keyed if asked.step.name == self.first else asked
+        return known.mistakes.get(self.mistake, asked.value)
+
+
+def _ending(problem: Problem, mistake: Mistake, first: str, ending: str) -> Cells:
+    misled = _Misled(key_steps(problem), mistake, first)
+    last = misled.key[ending] if first == ending else replay(problem, misled).asked[ending]
+    return last.step.shape.cells(misled.answer(last))
+
+
+def _all_apart(asked: Asked, wrong: Iterable[Cells], gap: float) -> bool:
+    """From the valid answers, and from each other."""
+
+    def alike(one: Cells, other: Cells) -> bool:
+        keys = filter(asked.step.shape.counts, one.keys() | other.keys())
+        return all(near(one.get(key), other.get(key), gap) for key in keys)
+
+    earlier: list[Cells] = []
+    for cells in wrong:
+        if any(alike(cells, other) for other in (*asked.valid_cells, *earlier)):
+            return False
+        earlier.append(cells)
+    return True

@@ -1,6 +1,7 @@
 """A misconception that the marker can recognise."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 
 
 @dataclass(frozen=True)
@@ -14,3 +15,8 @@ class Mistake:
     name: str
     explanation: str
     main: bool = False
+
+
+@cache
+def as_main(mistake: Mistake, main: bool) -> Mistake:
+    return replace(mistake, main=main)

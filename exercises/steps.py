@@ -150,14 +150,3 @@ class Ask:
     def aside(self, value: Value) -> Value:
         """Numbers with no box, such as a square root, which a student may round on the way."""
         return value
-
-
-class Misled(Ask):
-    """Works with one misconception, and otherwise without fault."""
-
-    def __init__(self, mistake: Mistake) -> None:
-        super().__init__()
-        self.mistake = mistake
-
-    def answer(self, asked: Asked) -> Any:
-        return asked.mistakes.get(self.mistake, asked.value)

@@ -1,16 +1,15 @@
 """One attention head, worked a step at a time: scores, scaling, softmax and output."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from exercises.algebra import Array, product_lines, quotient_lines, softmax, softmax_lines
-from exercises.blocks import Block, say
+from exercises.blocks import Block
 from exercises.caching import cached_property
-from exercises.mistakes import Mistake
+from exercises.mistakes import Mistake, as_main
 from exercises.networks.attending_mistakes import (
     DIVIDES_BY_DK,
     KEYS_TIMES_QUERIES,
@@ -18,10 +17,10 @@ from exercises.networks.attending_mistakes import (
     SCALES_ANYWAY,
     mistaken_weights,
 )
+from exercises.networks.grid_steps import grid_step
 from exercises.networks.softmax_pictures import attention_frames
 from exercises.networks.vectors import numbered
 from exercises.rounding import printed
-from exercises.shapes import Grid
 from exercises.steps import Ask, Role, Step
 
 Wrong = Mapping[Mistake, Array]
@@ -30,11 +29,6 @@ NONE: Mapping[Mistake, Any] = {}
 PROJECTED = {"Q": "query", "K": "key", "V": "value"}
 # For an output whose values may pass 3, where one last digit of a weight counts for more.
 WIDE_SLACK = 3
-
-
-@cache
-def _as_main(mistake: Mistake, main: bool) -> Mistake:
-    return replace(mistake, main=main)
 
 
 @dataclass(frozen=True)
@@ -80,10 +74,10 @@ class Head:
             f"Every token gets its {PROJECTED[name]} from the same matrix.",
             f"Entry $j$ of a token's {PROJECTED[name]} is its row times column $j$ of $W_{name}$.",
         )
-        shape, slack = Grid(numbered(projection.shape[1]), labels), 0 if self.whole else 3
+        prompt, slack = f"${symbol} = {source} W_{name}$.", 0 if self.whole else 3
         projected: Array = inputs @ projection
         return self.ask(
-            self._step(name, f"${symbol} = {source} W_{name}$.", shape, 0.5, slack, hints),
+            self._step(name, prompt, projection.shape[1], 0.5, slack, hints, rows=labels),
             projected,
             self._ranked(lambda: wrong),
             working=lambda: [product_lines(symbol, inputs, projection, self.decimals)],
@@ -100,7 +94,7 @@ class Head:
         )
         transposed = {KEYS_TIMES_QUERIES: product.T} if len(queries) == len(keys) else {}
         return self.ask(
-            self._step("scores", prompt, self._pairs, 1, 0 if self.whole else 3, hints),
+            self._step("scores", prompt, None, 1, 0 if self.whole else 3, hints),
             product,
             self._ranked(lambda: {**transposed, **wrong}),
             working=lambda: [product_lines(named.scores, queries, keys.T, self.decimals)],
@@ -123,7 +117,7 @@ class Head:
         rivals = {NO_SCALING: 1.0} | ({} if divisor else {DIVIDES_BY_DK: d_k, **wrong_divisors})
         prompt = f"The scaled scores, ${self.symbols.scores} / {shown}$."
         return self.ask(
-            self._step("scaled", prompt, self._pairs, 0.5, 2, hints),
+            self._step("scaled", prompt, None, 0.5, 2, hints),
             scores / (divisor or self.ask.aside(by)),
             self._ranked(lambda: {mistake: scores / each for mistake, each in rivals.items()}),
             working=lambda: [quotient_lines(scores, by, self.query_labels, self.decimals)],
@@ -154,7 +148,7 @@ class Head:
         )
         prompt = f"The attention weights, ${self.symbols.weights}$."
         return self.ask(
-            self._step("weights", prompt, self._pairs, 1.5, 2, hints, role),
+            self._step("weights", prompt, None, 1.5, 2, hints, role),
             shares,
             self._ranked(mistakes),
             working=lambda: [softmax_lines(visible, self.query_labels, self.decimals)],
@@ -186,10 +180,10 @@ class Head:
             f"Each query takes a blend of the rows of ${named.values}$, by its own weights.",
             f"Multiply row $j$ of ${named.values}$ by weight $j$, and add those rows up.",
         )
-        shape = Grid(numbered(values.shape[1]), self.query_labels)
+        slack = slack or (2 if self.whole else 3)
         others = {m: rows for m, rows in wrong_values.items() if rows.shape == values.shape}
         return self.ask(
-            self._step(name, prompt, shape, 1, slack or (2 if self.whole else 3), hints, role),
+            self._step(name, prompt, values.shape[1], 1, slack, hints, role),
             mixed,
             self._ranked(lambda: {**{m: weights @ rows for m, rows in others.items()}, **wrong}),
             working=lambda: [
@@ -203,25 +197,31 @@ class Head:
         places = np.arange(len(self.key_labels)) > np.arange(len(self.query_labels))[:, None]
         return places & self.causal
 
-    @cached_property
-    def _pairs(self) -> Grid:
-        masked = np.argwhere(self._hidden).tolist() if self.causal else []
-        return Grid(self.key_labels, self.query_labels, frozenset((r, c) for r, c in masked))
-
     def _step(
         self,
         name: str,
         prompt: str,
-        shape: Grid,
+        width: int | None,
         weight: float,
         slack: float,
         hints: tuple[str, str],
         role: Role = "working",
+        rows: tuple[str, ...] = (),
     ) -> Step:
-        text = say(f"{self.title} {prompt}".strip())
-        return Step(name + self.suffix, text, shape, weight * self.share, slack, role, hints=hints)
+        """With no `width`, there is a column for each key. By default, a row for each query."""
+        return grid_step(
+            name + self.suffix,
+            f"{self.title} {prompt}".strip(),
+            numbered(width) if width else self.key_labels,
+            rows or self.query_labels,
+            weight * self.share,
+            slack,
+            role,
+            hints,
+            causal=self.causal and not width,
+        )
 
     def _ranked(self, mistakes: Callable[[], Wrong]) -> Callable[[], Wrong]:
         if (main := self.main) is None:
             return mistakes
-        return lambda: {_as_main(m, m in main): value for m, value in mistakes().items()}
+        return lambda: {as_main(m, m in main): value for m, value in mistakes().items()}

@@ -1,5 +1,6 @@
 """Small whole matrices on which attention behaves well, and wrong methods show."""
 
+from itertools import combinations
 from math import sqrt
 from typing import Any
 
@@ -15,11 +16,16 @@ OUTPUT_GAP = 0.125
 def suitable_rows(scores: Any, d_k: int, scale: bool) -> Any:
     """Distinct scores, a softmax that is neither flat nor saturated, and a sum clear of zero."""
     # Unscaled scores are whole numbers, and need a little more room to stay distinct.
-    ordered = np.sort(scores, axis=-1) / (sqrt(d_k) if scale else 1.45)
-    lowest, highest = ordered[..., 0], ordered[..., -1]
-    distinct = (ordered[..., 1:] > ordered[..., :-1]).all(axis=-1)
-    spread = (highest - lowest >= 1.1) & (highest - lowest <= 3.5)
-    return distinct & spread & (highest >= 1) & (highest <= 4.3) & (ordered.sum(axis=-1) >= 1)
+    unit = sqrt(d_k) if scale else 1.45
+    # numpy is slow along a short last axis, so the keys go first.
+    by_key = np.ascontiguousarray(np.moveaxis(scores, -1, 0))
+    highest = by_key.max(axis=0)
+    spread = highest - by_key.min(axis=0)
+    fit = (spread >= 1.1 * unit) & (spread <= 3.5 * unit) & (highest >= unit)
+    fit &= (highest <= 4.3 * unit) & (by_key.sum(axis=0) >= unit)
+    for one, other in combinations(by_key, 2):
+        fit &= one != other
+    return fit
 
 
 def distinct_weights(scores: Any) -> Any:
@@ -108,10 +114,12 @@ def draw_projections(
     to_queries, to_keys, to_values = many_projections(numbers, d_k + 1, d_k)[:, : BATCH // 4]
     queries, keys = inputs @ to_queries, inputs @ to_keys
     # Few pairs of W_Q and W_K suit every token, so thin them out one token at a time.
-    pairs = np.argwhere(np.ones((len(queries), len(keys))))
-    for token in range(tokens):
+    first_rows = queries[:, 0].astype(float) @ keys.transpose(1, 2, 0)
+    pairs = np.argwhere(suitable_rows(first_rows.transpose(1, 2, 0), d_k, scale))
+    for token in range(1, tokens):
         rows = np.einsum("pd,pkd->pk", queries[pairs[:, 0], token], keys[pairs[:, 1]])
-        pairs = pairs[suitable_rows(rows, d_k, scale)]
+        if not len(pairs := pairs[suitable_rows(rows, d_k, scale)]):
+            return None
     scores = queries[pairs[:, 0]] @ keys[pairs[:, 1]].swapaxes(1, 2)
     pairs = pairs[(scores != scores.swapaxes(1, 2)).any(axis=(1, 2)) & distinct_weights(scores)]
     to_values = to_values[varied(inputs @ to_values)]

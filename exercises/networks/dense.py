@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -110,7 +111,7 @@ class Layer:
         return replace(self, bias=None)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Network:
     """Either layer may be missing.
 
@@ -147,35 +148,39 @@ def feed_forward(
     `places` is how many decimals hold the inputs exactly: 0 for whole numbers, and by default
     they are rounded.
     """
+    return ask_stages(ask, _stages(network, layout, places), layout, inputs=inputs)
+
+
+@lru_cache(maxsize=16)
+def _stages(network: Network, layout: Layout, places: int) -> list[Stage]:
+    """Made once for all the replays of a problem."""
     stages = []
     if network.first:
-        stages += _first_layer(inputs, network, network.first, layout, places)
+        stages += _first_layer(network, network.first, layout, places)
         places = network.first.places(places) if network.activation == "relu" else ENDLESS
     if network.second:
-        stages.append(_second_layer(inputs, network, network.second, layout, places))
-    return ask_stages(ask, stages, layout)
+        stages.append(_second_layer(network, network.second, layout, places))
+    return stages
 
 
 def _slack(places: int, layout: Layout, otherwise: float) -> float:
     return 0 if places <= layout.decimals else otherwise
 
 
-def _first_layer(
-    inputs: Array, network: Network, layer: Layer, layout: Layout, places: int
-) -> list[Stage]:
+def _first_layer(network: Network, layer: Layer, layout: Layout, places: int) -> list[Stage]:
     labels, decimals, x = layout.labels, layout.decimals, network.source
     unbiased = layer.unbiased
     sums = Stage(
         name="sums",
-        rule=lambda _: inputs @ layer.weights,
+        rule=lambda done: done["inputs"] @ layer.weights,
         slack=_slack(unbiased.places(places), layout, 2),
         prompt=f"The weighted sums, ${unbiased.formula(x)}$.",
         hints=(
             "Each unit has one column of weights. Multiply each input by its weight, and add.",
             rf"Entry $j$ is the dot product of ${x}$ with column $j$ of ${layer.symbols[0]}$.",
         ),
-        mistakes=_product_mistakes(lambda _: inputs, unbiased, signed=True),
-        working=lambda _: [_layer_lines(inputs, unbiased, layout)],
+        mistakes=_product_mistakes(lambda done: done["inputs"], unbiased, signed=True),
+        working=lambda done: [_layer_lines(done["inputs"], unbiased, layout)],
     )
     biased = Stage(
         name="biased",
@@ -234,11 +239,9 @@ def _activation(network: Network, layer: Layer, before: Stage, layout: Layout) -
     )
 
 
-def _second_layer(
-    inputs: Array, network: Network, layer: Layer, layout: Layout, places: int
-) -> Stage:
+def _second_layer(network: Network, layer: Layer, layout: Layout, places: int) -> Stage:
     def source(done: Values) -> Array:
-        return done["hidden"] if network.first else inputs
+        return done["hidden" if network.first else "inputs"]
 
     def output(done: Values) -> Array:
         return source(done) @ layer.weights + layer.offsets

@@ -50,10 +50,18 @@ def join_heads(
     are_given: bool,
 ) -> None:
     """`are_given` says that the outputs are printed, so that no rounding is handed on."""
-    count, side_by_side = len(outputs), np.hstack(outputs)
+    count, side_by_side = len(outputs), np.concatenate(outputs, axis=1)
     names = ", ".join(f"O_{number}" for number in numbered(count))
-    # A sum of heads fills only the first boxes, or is written once for each head.
-    summed = np.tile(np.sum(outputs, axis=0), count)
+
+    def mistakes() -> dict[Mistake, Array]:
+        # A sum of heads fills only the first boxes, or is written once for each head.
+        summed = np.tile(np.sum(outputs, axis=0), count)
+        return {
+            SUMS_HEADS: summed,
+            AVERAGES_HEADS: summed / count,
+            WRONG_ORDER: np.hstack(outputs[::-1]),
+            INTERLEAVES: np.dstack(outputs).reshape(side_by_side.shape),
+        }
 
     def copied() -> Lines:
         rows = (
@@ -73,12 +81,7 @@ def join_heads(
             hints=CONCAT_HINTS,
         ),
         side_by_side,
-        lambda: {
-            SUMS_HEADS: summed,
-            AVERAGES_HEADS: summed / count,
-            WRONG_ORDER: np.hstack(outputs[::-1]),
-            INTERLEAVES: np.dstack(outputs).reshape(side_by_side.shape),
-        },
+        mistakes,
         working=lambda: [copied()],
     )
     if projection is None:

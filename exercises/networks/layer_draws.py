@@ -73,10 +73,12 @@ def _draw_network(
         # No norm follows to shrink the rounding, so the weights must.
         batch["W2"] = batch["W2"] / 2
     totals = inputs @ batch["W1"] + batch["b1"][:, None]
-    outputs = skipping + relu(totals) @ batch["W2"] + batch["b2"][:, None]
     right = totals[:, 0]
     fit = ((right > 0).sum(axis=1) == size.units - size.units // 3) & (right.min(axis=1) < -0.8)
-    fit &= (abs(right) > 0.15).all(axis=1) & batch["W2"].any(axis=2).all(axis=1)
+    fit &= (abs(right) > 0.15).all(axis=1)
+    batch = {name: each[fit] for name, each in batch.items()}
+    outputs = skipping + relu(totals[fit]) @ batch["W2"] + batch["b2"][:, None]
+    fit = batch["W2"].any(axis=2).all(axis=1)
     if last_norm:
         fit &= _normalises_well(outputs[:, 0])
         outputs = _normalised(outputs, last_norm)

@@ -1,6 +1,7 @@
 """The working of "add and norm": a residual sum, then layer normalisation."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -74,8 +75,8 @@ class Norm:
 
     variance: Variance = "population"
     eps: float = 0
-    scale: Array | None = None
-    shift: Array | None = None
+    scale: tuple[float, ...] | None = None
+    shift: tuple[float, ...] | None = None
     source: str = "x"
     block: str = "f(x)"
     target: str = "y"
@@ -100,13 +101,19 @@ class Norm:
         ]
 
     def normalised(self, rows: Array) -> Array:
-        centred = rows - rows.mean(axis=1, keepdims=True)
+        centred = rows - _means(rows)
         variance = (centred**2).sum(axis=1, keepdims=True) / self.divisor(rows.shape[1])
         scaled: Array = centred / np.sqrt(variance + self.eps)
         return scaled
 
     def rescaled(self, rows: Array) -> Array:
-        return rows if self.scale is None or self.shift is None else rows * self.scale + self.shift
+        return rows * np.array(self.scale) + np.array(self.shift) if self.scale else rows
+
+
+def _means(rows: Array) -> Array:
+    """Several times quicker than `mean` on so few numbers."""
+    means: Array = rows.sum(axis=1, keepdims=True) / rows.shape[1]
+    return means
 
 
 def eps_in_latex(eps: float) -> str:
@@ -129,61 +136,72 @@ def add_and_norm(
     There is no `residual` without a `block`, and no `output` without a scale and a shift.
     `places` is how many decimals hold `inputs` and `block` exactly; by default they are rounded.
     """
+    stages = _stages(norm, layout, inputs.shape[1], block is not None, places)
+    return ask_stages(
+        ask, stages, layout, inputs=inputs, **{} if block is None else {"block": block}
+    )
 
-    def rows(done: Values) -> Array:
-        return done.get("residual", inputs)
 
-    row = norm.source if block is None else f"r{norm.index}"
-    stages = [] if block is None else [_residual(inputs, block, norm, layout, places)]
-    stages.append(_mean(rows, row, layout))
-    stages += _variance(rows, row, norm, inputs.shape[1], layout)
-    stages += _normalised(rows, row, norm, layout)
-    if norm.scale is not None and norm.shift is not None:
-        stages.append(_output(norm, norm.scale, norm.shift, layout))
-    if block is not None:
+@lru_cache(maxsize=64)
+def _stages(norm: Norm, layout: Layout, width: int, adds: bool, places: int) -> list[Stage]:
+    """Made once for all the replays of a problem."""
+    row = f"r{norm.index}" if adds else norm.source
+    stages = [_residual(norm, layout, places)] if adds else []
+    stages += [_mean(row, layout), *_variance(row, norm, width, layout)]
+    stages += _normalised(row, norm, layout)
+    if norm.scale and norm.shift:
+        stages.append(_output(norm, np.array(norm.scale), np.array(norm.shift), layout))
+    if adds:
         late: dict[Mistake, Rule] = {
-            ADDS_AFTER: lambda _: inputs + norm.rescaled(norm.normalised(block))
+            ADDS_AFTER: lambda done: done["inputs"] + norm.rescaled(norm.normalised(done["block"]))
         }
         stages[-1] = replace(stages[-1], mistakes={**stages[-1].mistakes, **late})
-    return ask_stages(ask, stages, layout)
+    return stages
 
 
-def _residual(inputs: Array, block: Array, norm: Norm, layout: Layout, places: int) -> Stage:
+def _rows(done: Values) -> Array:
+    """What is normalised."""
+    return done.get("residual", done["inputs"])
+
+
+def _residual(norm: Norm, layout: Layout, places: int) -> Stage:
     total = f"{norm.source} + {norm.block}"
     return Stage(
         name="residual",
-        rule=lambda _: inputs + block,
+        rule=lambda done: done["inputs"] + done["block"],
         slack=0 if places <= layout.decimals else 2,
         prompt=f"The residual sum, $r{norm.index} = {total}$.",
         hints=(
             "The block's output does not replace its input: it is added to it.",
             f"${total}$, entry by entry.",
         ),
-        mistakes={NO_RESIDUAL: lambda _: block},
-        working=lambda _: [pair_sums(inputs, block, layout.labels, layout.decimals)],
+        mistakes={NO_RESIDUAL: lambda done: done["block"]},
+        working=lambda done: [
+            pair_sums(done["inputs"], done["block"], layout.labels, layout.decimals)
+        ],
     )
 
 
-def _mean(rows: Rule, symbol: str, layout: Layout) -> Stage:
+def _mean(symbol: str, layout: Layout) -> Stage:
     def line(row: Array) -> str:
         total = sum_of(row, layout.decimals)
         return rf"\mu = ({total}) / {len(row)} {result(row.mean(), layout.decimals)}"
 
     return Stage(
         name="mean",
-        rule=lambda done: rows(done).mean(axis=1, keepdims=True),
+        rule=lambda done: _means(_rows(done)),
         slack=1,
         prompt=rf"The mean $\mu$ of {'each row of ' * bool(layout.labels)}${symbol}$.",
         hints=(
             "Layer norm averages over one token's own entries, never across tokens.",
             f"Add the $d$ entries of ${symbol}$, and divide by $d$.",
         ),
-        working=lambda done: [row_lines(layout.labels, map(line, rows(done)))],
+        working=lambda done: [row_lines(layout.labels, map(line, _rows(done)))],
         per_row=True,
     )
 
 
-def _variance(rows: Rule, symbol: str, norm: Norm, width: int, layout: Layout) -> list[Stage]:
+def _variance(symbol: str, norm: Norm, width: int, layout: Layout) -> list[Stage]:
     is_sample, divisor, decimals = norm.variance == "sample", norm.divisor(width), layout.decimals
 
     def total(done: Values) -> Array:
@@ -192,10 +210,11 @@ def _variance(rows: Rule, symbol: str, norm: Norm, width: int, layout: Layout) -
 
     def by_shortcut(done: Values) -> list[Array]:
         """After a wrong mean, the mean square less the squared mean comes to another value."""
-        mean, direct = done["mean"], total(done) / divisor
-        if abs(mean - rows(done).mean(axis=1, keepdims=True)).max() < 1.5 / 10**decimals:
+        mean = done["mean"]
+        if abs(mean - _means(_rows(done))).max() < 1.5 / 10**decimals:
             return []
-        shortcut = ((rows(done) ** 2).sum(axis=1, keepdims=True) - width * mean**2) / divisor
+        direct = total(done) / divisor
+        shortcut = ((_rows(done) ** 2).sum(axis=1, keepdims=True) - width * mean**2) / divisor
         return [np.where(shortcut > direct / 4, shortcut, direct)]
 
     def line(row: Array) -> str:
@@ -209,9 +228,9 @@ def _variance(rows: Rule, symbol: str, norm: Norm, width: int, layout: Layout) -
     other = POPULATION_VARIANCE if is_sample else SAMPLE_VARIANCE
     squares = Stage(
         name="squares",
-        rule=lambda done: (rows(done) - done["mean"]) ** 2,
+        rule=lambda done: (_rows(done) - done["mean"]) ** 2,
         slack=1,
-        mistakes={UNCENTRED_SQUARES: lambda done: rows(done) ** 2},
+        mistakes={UNCENTRED_SQUARES: lambda done: _rows(done) ** 2},
     )
     variance = Stage(
         name="variance",
@@ -228,13 +247,13 @@ def _variance(rows: Rule, symbol: str, norm: Norm, width: int, layout: Layout) -
             ROOT_FOR_VARIANCE: lambda done: np.sqrt(total(done) / divisor),
         },
         also=by_shortcut,
-        working=lambda done: [cell_lines(layout.labels, [*map(lines, rows(done) - done["mean"])])],
+        working=lambda done: [cell_lines(layout.labels, [*map(lines, _rows(done) - done["mean"])])],
         per_row=True,
     )
     return [squares, variance]
 
 
-def _normalised(rows: Rule, symbol: str, norm: Norm, layout: Layout) -> list[Stage]:
+def _normalised(symbol: str, norm: Norm, layout: Layout) -> list[Stage]:
     decimals = layout.decimals
 
     def lines(centred: Array, variance: Array, root: Array) -> list[str]:
@@ -246,20 +265,20 @@ def _normalised(rows: Rule, symbol: str, norm: Norm, layout: Layout) -> list[Sta
         ]
 
     def working(done: Values) -> list[Block]:
-        each_row = map(lines, rows(done) - done["mean"], done["variance"], done["root"])
+        each_row = map(lines, _rows(done) - done["mean"], done["variance"], done["root"])
         return [cell_lines(layout.labels, [*each_row])]
 
     def by_reciprocal(done: Values) -> Array:
         factors = [[rounded(each, layout.decimals)] for each in (1 / done["root"]).ravel().tolist()]
-        scaled: Array = (rows(done) - done["mean"]) * np.array(factors)
+        scaled: Array = (_rows(done) - done["mean"]) * np.array(factors)
         return scaled
 
     divisors: dict[Mistake, Rule] = {DIVIDES_BY_VARIANCE: lambda done: done["variance"] + norm.eps}
     if norm.eps:
         divisors[EPS_OUTSIDE] = lambda done: np.sqrt(done["variance"]) + norm.eps
-    mistakes: dict[Mistake, Rule] = {NO_CENTRING: lambda done: rows(done) / done["root"]}
+    mistakes: dict[Mistake, Rule] = {NO_CENTRING: lambda done: _rows(done) / done["root"]}
     if len(layout.labels) > 1:
-        mistakes[ACROSS_TOKENS] = lambda done: norm.normalised(rows(done).T).T
+        mistakes[ACROSS_TOKENS] = lambda done: norm.normalised(_rows(done).T).T
     formula = rf"({symbol} - \mu) / {norm.root}"
     root = Stage(
         name="root",
@@ -269,7 +288,7 @@ def _normalised(rows: Rule, symbol: str, norm: Norm, layout: Layout) -> list[Sta
     )
     normalised = Stage(
         name="normalised",
-        rule=lambda done: (rows(done) - done["mean"]) / done["root"],
+        rule=lambda done: (_rows(done) - done["mean"]) / done["root"],
         slack=2 if "variance" in layout.boxes else 3,
         prompt=f"The normalised vector{'s' * bool(layout.labels)}, $n{norm.index} = {formula}$.",
         hints=(

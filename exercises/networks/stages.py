@@ -1,25 +1,25 @@
 """A calculation in stages, of which a question gives boxes to some and leaves the rest aside."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from exercises.algebra import Array
 from exercises.blocks import Block, say
-from exercises.mistakes import Mistake
+from exercises.mistakes import Mistake, as_main
+from exercises.networks.grid_steps import grid_step
 from exercises.networks.vectors import numbered
 from exercises.shapes import Grid, Number, Shape
 from exercises.steps import Ask, Role, Step
 
-# The stages so far, by name. Each is a matrix with one row for each token.
+# The inputs and the stages so far, by name. Each is a matrix with one row for each token.
 Values = Mapping[str, Array]
 Rule = Callable[[Values], Array]
 
 
-@dataclass(frozen=True)
-class Box:
+class Box(NamedTuple):
     """The step as which a stage is asked. `prompt` replaces the stage's own."""
 
     name: str
@@ -41,9 +41,12 @@ class Layout:
     decimals: int
     main: Collection[Mistake] | None = None
 
+    def __hash__(self) -> int:
+        return hash((*self.boxes, self.labels))
+
     def ranked(self, mistake: Mistake) -> Mistake:
         kept = self.main is None or mistake in self.main
-        return mistake if kept else replace(mistake, main=False)
+        return mistake if kept else as_main(mistake, False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,9 +69,8 @@ class Stage:
     columns: tuple[str, ...] = ()
 
 
-def ask_stages(ask: Ask, stages: Sequence[Stage], layout: Layout) -> Array:
+def ask_stages(ask: Ask, stages: Sequence[Stage], layout: Layout, **values: Array) -> Array:
     """The last stage's value. A stage with no box lends its mistakes and working to the next."""
-    values: dict[str, Array] = {}
     unasked: list[Stage] = []
     for stage in stages:
         values[stage.name] = stage.rule(values)
@@ -85,7 +87,7 @@ def ask_stages(ask: Ask, stages: Sequence[Stage], layout: Layout) -> Array:
 def _ask_last(ask: Ask, stages: Sequence[Stage], values: Values, layout: Layout) -> Array:
     last = stages[-1]
     box, value = layout.boxes[last.name], values[last.name]
-    shape = _shape(last, value.shape[1], layout.labels)
+    step = _step(last, box, value.shape[1], layout.labels)
 
     def misled(mistake: Mistake) -> Array:
         redone = dict(values)
@@ -93,9 +95,9 @@ def _ask_last(ask: Ask, stages: Sequence[Stage], values: Values, layout: Layout)
             redone[stage.name] = stage.mistakes.get(mistake, stage.rule)(redone)
         return redone[last.name]
 
-    prompt, rough = say(box.prompt or last.prompt), last.rough
+    shape, rough = step.shape, last.rough
     written = ask(
-        Step(box.name, prompt, shape, box.weight, last.slack, box.role, box.part, last.hints),
+        step,
         _as_answer(value, shape),
         lambda: {
             layout.ranked(mistake): _as_answer(misled(mistake), shape)
@@ -106,13 +108,15 @@ def _ask_last(ask: Ask, stages: Sequence[Stage], values: Values, layout: Layout)
         nearest=(lambda _: _as_answer(rough(values), shape)) if rough else None,
         working=lambda: [block for stage in stages for block in stage.working(values)],
     )
-    return np.reshape(written, value.shape)
+    return np.asarray(written).reshape(value.shape)
 
 
-def _shape(stage: Stage, width: int, labels: tuple[str, ...]) -> Shape:
-    if stage.per_row:
-        return Grid(labels) if labels else Number()
-    return Grid(stage.columns or numbered(width), labels)
+def _step(stage: Stage, box: Box, width: int, labels: tuple[str, ...]) -> Step:
+    prompt, slack, hints = box.prompt or stage.prompt, stage.slack, stage.hints
+    if stage.per_row and not labels:
+        return Step(box.name, say(prompt), Number(), box.weight, slack, box.role, box.part, hints)
+    columns, rows = (labels, ()) if stage.per_row else (stage.columns or numbered(width), labels)
+    return grid_step(box.name, prompt, columns, rows, box.weight, slack, box.role, hints, box.part)
 
 
 def _as_answer(rows: Array, shape: Shape) -> Any:

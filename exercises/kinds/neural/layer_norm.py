@@ -37,7 +37,7 @@ class Givens(Options):
             return Norm(self.variance, self.eps)
         width = len(self.x[0])
         scale, shift = self.scale or (1.0,) * width, self.shift or (0.0,) * width
-        return Norm(self.variance, self.eps, np.array(scale), np.array(shift))
+        return Norm(self.variance, self.eps, scale, shift)
 
     @model_validator(mode="after")
     def _can_be_normalised(self) -> Self:
@@ -79,7 +79,7 @@ def statement(given: Givens) -> list[Block]:
     notes += rf", with $\epsilon = {eps_in_latex(given.eps)}$." if given.eps else "."
     if norm.scale is not None and norm.shift is not None:
         learned = {r"\gamma": norm.scale, r"\beta": norm.shift}
-        blocks += [Beside([Matrix(Formula(name), [v.tolist()]) for name, v in learned.items()])]
+        blocks += [Beside([Matrix(Formula(name), [v]) for name, v in learned.items()])]
         notes += (
             r" The output is $y = \gamma \odot n + \beta$, where $\odot$ multiplies entry by entry."
         )

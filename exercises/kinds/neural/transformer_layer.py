@@ -1,22 +1,25 @@
 """One token through a transformer layer: attention, add and norm, feed-forward, add and norm."""
 
+from collections.abc import Iterator
 from random import Random
 from typing import Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
-from exercises.algebra import Array
+from exercises.algebra import Array, softmax
 from exercises.arcs import word_names
 from exercises.blocks import Beside, Block, Formula, say
 from exercises.caching import cached_property
 from exercises.givens import Conventions, Row, Rows
 from exercises.kind import Difficulty, Kind
 from exercises.mistakes import Mistake
+from exercises.networks.activations import relu
 from exercises.networks.attending import Head, Symbols
 from exercises.networks.attending_givens import Tokens, are_whole, side_by_side
 from exercises.networks.attending_mistakes import MIXES_KEYS, NO_SCALING
 from exercises.networks.dense import NO_ACTIVATION, Layer, Network, feed_forward
+from exercises.networks.grid_steps import grid_step
 from exercises.networks.layer_draws import Size, draw_layer
 from exercises.networks.normalising import (
     DIVIDES_BY_VARIANCE,
@@ -29,8 +32,7 @@ from exercises.networks.normalising import (
 )
 from exercises.networks.stages import Box, Layout
 from exercises.networks.vectors import check_sizes, numbered, pair_sums
-from exercises.shapes import Grid
-from exercises.steps import Ask, Role, Step
+from exercises.steps import Ask, Role
 from exercises.syntax.grammar import draw_sentence
 
 ADDS_LAYER_INPUT = Mistake(
@@ -94,6 +96,15 @@ class Givens(Options):
     def is_whole(self) -> bool:
         return are_whole([[self.q], self.K, self.V])
 
+    def _normalised_sums(self) -> Iterator[tuple[str, Array]]:
+        """The residual sums that a norm divides by their spread."""
+        scores = np.array([self.q]) @ np.array(self.K).T / np.sqrt(len(self.q))
+        yield "residual1", (row := np.array(self.x) + softmax(scores) @ np.array(self.V))
+        if self.norm == "post":
+            (first, second), row = self.layers, Norm(self.variance).normalised(row)
+            hidden = relu(row @ first.weights + first.offsets)
+            yield "residual2", row + hidden @ second.weights + second.offsets
+
     @model_validator(mode="after")
     def _can_be_worked(self) -> Self:
         names = ("x", "q", "K", "V", "W1", "b1", "W2", "b2", "tokens")
@@ -108,10 +119,8 @@ class Givens(Options):
             raise ValueError(
                 f"`position` is {self.position}, but there are only {len(self.K)} tokens."
             )
-        with np.errstate(all="ignore"):
-            work(self, solved := Ask())
-        for name in ("residual1", "residual2") if not self.eps else ():
-            if name in solved.asked and np.ptp(solved.asked[name].value) < 1e-6:
+        for name, row in self._normalised_sums() if not self.eps else ():
+            if row.max() - row.min() < 1e-6:
                 raise ValueError(
                     f"the sum '{name}' is constant, so its variance is 0 and cannot be divided "
                     "by. Change an entry, or set `eps`."
@@ -194,14 +203,14 @@ def _add(
 ) -> Array:
     """A residual sum. `wrong_inputs` are what a student might add in place of `skipping`."""
     labels = (given.label,)
-    prompt = say(f"The {'output' if role == 'final' else 'residual sum'}, ${formula}$.")
+    prompt = f"The {'output' if role == 'final' else 'residual sum'}, ${formula}$."
     hints = (
         "A block's output does not replace the vector that came before it: it is added to it.",
         f"${formula}$, entry by entry.",
     )
-    shape, slack = Grid(numbered(len(given.x)), labels), 3 if role == "final" else 2
+    columns, slack = numbered(len(given.x)), 3 if role == "final" else 2
     return ask(
-        Step(name, prompt, shape, 0.5, slack, role, hints=hints),
+        grid_step(name, prompt, columns, labels, 0.5, slack, role, hints),
         skipping + block,
         lambda: {NO_RESIDUAL: block} | {m: other + block for m, other in wrong_inputs.items()},
         working=lambda: [pair_sums(skipping, block, labels, given.decimals)],
