@@ -2,17 +2,19 @@
 
 from collections.abc import Mapping
 from operator import index
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 from exercises.catalogue import kind_names
 from exercises.drawing import draw
 from exercises.errors import InputError, quoted, suggestion
 from exercises.kind import AnyKind, Difficulty
 from exercises.problem import Problem, from_givens
-from grader import marking
-from grader.following import FollowThrough
 from stepmark.options import read_options
 from stepmark.own_kinds import named_kind
+
+if TYPE_CHECKING:
+    from grader.following import FollowThrough
+    from grader.marking import Marks, Working
 
 
 def kinds() -> list[str]:
@@ -41,10 +43,14 @@ def problem(kind: str | AnyKind, givens: Mapping[str, Any]) -> Problem:
 def mark(
     problem: Problem,
     answers: Mapping[str, Any],
-    follow_through: FollowThrough = "guarded",
-    working: marking.Working = "required",
-) -> marking.Marks:
+    follow_through: "FollowThrough" = "guarded",
+    working: "Working" = "required",
+) -> "Marks":
     """Mark answers, given by step name. A bad answer gets a verdict, and never raises."""
+    # Imported here, so that showing a problem does not wait for the marker.
+    from grader import marking
+    from grader.following import FollowThrough
+
     _require_choice("follow_through", follow_through, FollowThrough)
     _require_choice("working", working, marking.Working)
     if isinstance(answers, Mapping):

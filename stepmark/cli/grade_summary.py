@@ -1,7 +1,6 @@
 """What the commands say once the class is marked."""
 
 from pathlib import Path
-from statistics import mean
 from typing import TYPE_CHECKING
 
 from exercises.errors import counted
@@ -25,7 +24,7 @@ def summarise(report: "GradeReport", folder: Path) -> None:
 
     results, out_of = report.marks.results, report.marks.exam.definition.points
     totals = [result.total for result in results if result.total is not None]
-    average = f"; the mean is {mean(totals):.1f} of {out_of:g}" if totals else ""
+    average = f"; the mean is {sum(totals) / len(totals):.1f} of {out_of:g}" if totals else ""
     say(f"Marked {len(totals)} of {counted(len(results), 'student')}{average}.")
     for status, words in UNMARKED.items():
         ids = [result.student.id for result in results if result.status == status]
