@@ -10,8 +10,9 @@ from stepmark.scan.reading.meanings import meaning
 from stepmark.scan.reading.recogniser import BEAM, recognise
 from stepmark.scan.reading.strokes import Strokes
 
-# How much of the picture's height the ink fills, and how much it is widened.
-FIRST_LOOK, SECOND_LOOK = (0.75, 1.0), (0.58, 1.3)
+# How much of the picture's height the ink fills, and how much it is widened. Letters need room.
+AT_A_NUMBER, AT_A_WORD, SECOND_LOOK = (0.75, 1.0), (0.8, 1.35), (0.58, 1.3)
+# Chances. A first look that is sure needs no second.
 SURE = 0.98
 LEAST_FOR_A_NUMBER, LEAST_FOR_A_WORD = 0.08, 0.2
 WAVERS = 0.2
@@ -41,14 +42,15 @@ class Look(NamedTuple):
 
 
 def read_line(strokes: Strokes, box: BoxToRead) -> BoxReading:
-    looks = [_look(strokes, box, *FIRST_LOOK)]
+    is_number = box.holds == "number"
+    looks = [_look(strokes, box, *(AT_A_NUMBER if is_number else AT_A_WORD))]
     if looks[0].chance < SURE:
         looks.append(_look(strokes, box, *SECOND_LOOK))
-    least = LEAST_FOR_A_NUMBER if box.holds == "number" else LEAST_FOR_A_WORD
+    least = LEAST_FOR_A_NUMBER if is_number else LEAST_FOR_A_WORD
     both = _mean(looks)
     if both.chance < least:
         return BoxReading(both.seen, OUT_OF_PLACE)
-    if box.holds == "number":
+    if is_number:
         objection, guess = _against_ink(both.best, strokes), both.best
         looks = [look.keeping(lambda text: not _against_ink(text, strokes)) for look in looks]
         both = _mean(looks)
