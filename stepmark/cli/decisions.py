@@ -1,45 +1,14 @@
 """The commands by which a person decides something about a built exam, or looks into it."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from exercises.errors import InputError, counted
-from stepmark.cli.grade_summary import listed, summarise, what_next
-from stepmark.cli.output import PATH, SOME_SET_ASIDE, command_line, progress_bar, say, show, warn
-
-if TYPE_CHECKING:
-    from stepmark.exam.opened import Office
-
-exam_folder = click.argument("folder", metavar="DIR", type=PATH)
-decided_by = click.option("--by", metavar="NAME", help="Who decides.  [default: your login]")
-
-
-@contextmanager
-def office_of(folder: Path) -> Iterator["Office"]:
-    from stepmark.exam.opened import at_work_in
-    from stepmark.exam.workers import Workers
-
-    with Workers(progress_bar) as workers, at_work_in(folder, workers) as office:
-        yield office
-
-
-def _finish(office: "Office", set_aside: Sequence[str] = ()) -> None:
-    """Brings the results up to date with a decision."""
-    from stepmark.exam.grading import grade
-
-    report, folder = grade(office), office.folder.root
-    for message in (*set_aside, *report.intake.set_aside):
-        warn(f"Set aside: {message}")
-    for note in report.notes if report.intake.taken_in else ():
-        say(note)
-    summarise(report, folder)
-    say(f"Next: {'mend what was set aside' if set_aside else what_next(report, folder)}.")
-    if set_aside:
-        raise SystemExit(SOME_SET_ASIDE)
+from stepmark.cli.grade_summary import listed
+from stepmark.cli.office import decided_by, exam_folder, finish, office_of
+from stepmark.cli.output import PATH, command_line, say, show
 
 
 @click.command()
@@ -59,7 +28,7 @@ def assign(folder: Path, code: str, student: str, name: str | None, by: str | No
 
     with office_of(folder) as office:
         say(assigning.assign(office, code, student, name, Stamp.now(by)))
-        _finish(office)
+        finish(office)
 
 
 @click.command()
@@ -105,7 +74,7 @@ def attendance(
             statuses, set_aside = dict.fromkeys(named_students(office, students, rest), status), []
         changed = record_attendance(office, statuses, reason, Stamp.now(by))
         say(f"Recorded the attendance of {counted(changed, 'student')}.")
-        _finish(office, set_aside)
+        finish(office, set_aside)
 
 
 @click.command()
@@ -163,7 +132,7 @@ def override(
             say(f"Set {counted(len(done.made), 'mark')}; {done.unchanged} already stood.")
         for note in done.replaced:
             say(note)
-        _finish(office, done.refused)
+        finish(office, done.refused)
 
 
 @click.command()
@@ -180,7 +149,7 @@ def release(folder: Path, by: str | None) -> None:
     with office_of(folder) as office:
         count = regrading.release(office, Stamp.now(by))
         say(f"Released the marks of {counted(count, 'more student')}.")
-        _finish(office)
+        finish(office)
 
 
 @click.command()
@@ -216,7 +185,7 @@ def regrade(folder: Path, exam_file: Path | None, apply: bool, reason: str, by: 
             apply_regrade(office, plan, reason, Stamp.now(by))
         say(f"This {verb} the marks of {counted(len(plan.changes), 'student')}.{kept}")
         if apply:
-            _finish(office)
+            finish(office)
         else:
             again = command_line("regrade", folder, *filter(None, [exam_file]), "--apply")
             say(f"Nothing is changed yet. Next: `{again}`.")
