@@ -52,12 +52,15 @@ def _give_spare(
     decisions = [Decision("assign", student.id, {"sheet": spare.code}, "", stamp)]
     decisions += [_refiling(attempt, sheet, stamp) for attempt, sheet in moves]
     office.store.assign(spare.code, student, decisions, [a for a, sheet in moves if not sheet])
-    return [
+    said = [
         f"{attempt.source} is now marked against sheet {sheet.code}, which it fits better."
         if sheet
         else f"{attempt.source} no longer counts for student {attempt.student}."
         for attempt, sheet in moves
     ]
+    if former.id in office.store.departed():
+        said.append(f"Student {former.id} has nothing else on record, and has left the class.")
+    return said
 
 
 def _better_fit(exam: BuiltExam, attempt: Attempt, sheets: list[Sheet]) -> Sheet | None:

@@ -101,7 +101,20 @@ class Store(Database):
     def students(self) -> list[Student]:
         """In roster order."""
         rows = self.rows(sa.select(schema.students).order_by(schema.students.c.position))
-        return [Student(row.id, row.name, row.email, row.cells) for row in rows]
+        gone = self.departed()
+        return [Student(r.id, r.name, r.email, r.cells) for r in rows if r.id not in gone]
+
+    def departed(self) -> set[str]:
+        """Mistyped walk-ins: ids that are left with no sheet, submission or released marks."""
+        ids, holders = sa.select(schema.students.c.id), sa.select(schema.assignments.c.student)
+        sheetless = {row.id for row in self.rows(ids.except_(holders))}
+        if not sheetless:
+            return set()
+        released = self.released(sheetless)
+        statuses = {id: json.loads(zlib.decompress(released[id]))["status"] for id in released}
+        return {
+            id for id in sheetless - set(self.attempts(sheetless)) if statuses.get(id) != "marked"
+        }
 
     def sheets(self) -> list[Sheet]:
         """Every sheet, in the order of issue."""
@@ -161,6 +174,9 @@ class Store(Database):
             if not connection.scalar(sa.select(schema.students.c.id).filter_by(id=student.id)):
                 position = _count(connection, schema.students)
                 _insert(connection, schema.students, [vars(student) | {"position": position}])
+            # One who had departed comes back under the name that is given now.
+            renaming = schema.students.update().filter_by(id=student.id)
+            connection.execute(renaming.values(name=student.name))
             connection.execute(schema.assignments.delete().filter_by(sheet=sheet))
             _insert(connection, schema.assignments, [{"sheet": sheet, "student": student.id}])
             _keep_waiting(connection, unmatched, decisions[0].stamp)
