@@ -42,6 +42,9 @@ def in_words(decision: Decision) -> str:
             if details["score"] is None:
                 return f"Cleared the override on {item}"
             return f"Set {item} to {printed(details['score'])} of {printed(details['out_of'])}"
+        case "accept":
+            item = ".".join(filter(None, (details["question"], details["step"])))
+            return f"Accepted the mark of {details['mark']} on {item}"
         case "attendance":
             return f"Recorded as {details['status']}"
         case "assign":

@@ -7,7 +7,7 @@ from exercises.errors import InputError
 from exercises.rounding import printed
 from grader.reading.answers import LONGEST_ANSWER
 from stepmark.decisions.overriding import Request
-from stepmark.exam.class_marks import class_marks
+from stepmark.exam.class_marks import class_summary
 from stepmark.exam.definition import Definition
 from stepmark.exam.opened import Office
 from stepmark.exam.roster import ID_HEADERS, find_column
@@ -24,7 +24,7 @@ def write_blank(office: Office, path: Path) -> int:
     """A row for each mark that waits for a person, question by question. Gives how many."""
     if path.exists():
         raise InputError(f"{path} already exists, and may hold marks. Give another name.")
-    marks, rows = class_marks(office), []
+    marks, rows = class_summary(office), []
     for question in marks.exam.definition.counted:
         for case, result in zip(marks.cases, marks.results, strict=True):
             own = result.marks.get(question.id)

@@ -8,10 +8,11 @@ from exercises.rounding import fit_in, printed
 from grader.marking import Marks
 from grader.reading.numbers import read_number
 from grader.reading.reading import UnreadableError
+from stepmark.decisions.review_list import counting
 from stepmark.exam.class_marks import marked_afresh, read_cases
 from stepmark.exam.opened import BuiltExam, Office
 from stepmark.exam.scripts import PENDING, Case, Result, applying_overrides, sheet_marked
-from stepmark.exam.standing import Override
+from stepmark.exam.standing import Override, answers_digest
 from stepmark.store.records import Decision, Stamp
 
 LONGEST_REASON = 2000
@@ -62,13 +63,17 @@ def override(office: Office, requests: Sequence[Request], stamp: Stamp) -> Overr
         except InputError as error:
             refused.append(f"{request.place}: {error}" if request.place else str(error))
             continue
-        if request.score is None or new not in case.overrides:
+        if request.score is None or not _stands(new, case):
             details = {name: value for name, value in vars(new).items() if name != "reason"}
             details |= {"score": None} if request.score is None else {}
             made.append(Decision("override", case.student.id, details, new.reason, stamp))
             replaced += [] if request.score is None else _replaced(case, new)
     office.store.decide(made)
     return Overriding(made, len(requests) - len(made) - len(refused), refused, replaced)
+
+
+def _stands(new: Override, case: Case) -> bool:
+    return any(old in (new, replace(new, answers="")) for old in case.overrides)
 
 
 def _replaced(case: Case, new: Override) -> list[str]:
@@ -93,7 +98,7 @@ def _require_no_rival(
 
 def _checked(exam: BuiltExam, case: Case, result: Result, request: Request) -> Override:
     question, step = _item(exam, result, request.item)
-    marks, reason = result.marks[question], " ".join(request.reason.split())
+    marks, reason = result.marks[question], checked_reason(request.reason)
     out_of = marks.steps[step].out_of if step else marks.out_of
     sheet = sheet_marked(case, result)
     assert sheet
@@ -103,9 +108,6 @@ def _checked(exam: BuiltExam, case: Case, result: Result, request: Request) -> O
             f"{case.student.id} is now marked on a {sheet.sitting} sheet. List the answers again."
         )
     standing = [each.step for each in case.overrides if each.question == question]
-    if len(reason) > LONGEST_REASON:
-        raise InputError(f"The reason is past the limit of {LONGEST_REASON:,} characters.")
-    reason = "".join(letter for letter in reason if letter.isprintable())
     if request.score is None:
         if not (step in standing or (standing and step is None)):
             raise InputError(f"Student {case.student.id} has no override on {request.item}.")
@@ -117,7 +119,16 @@ def _checked(exam: BuiltExam, case: Case, result: Result, request: Request) -> O
     if not reason and not _waits(marks, step):
         raise InputError("A change to the marker's mark needs a reason, which the student sees.")
     score = _score(request.score, out_of)
-    return Override(question, step, score, out_of, result.submission, reason, sheet.sitting)
+    new = Override(question, step, score, out_of, result.submission, reason, sheet.sitting)
+    attempt = counting(case, result)
+    return replace(new, answers=answers_digest(attempt, question)) if attempt else new
+
+
+def checked_reason(typed: str) -> str:
+    reason = " ".join(typed.split())
+    if len(reason) > LONGEST_REASON:
+        raise InputError(f"The reason is past the limit of {LONGEST_REASON:,} characters.")
+    return "".join(letter for letter in reason if letter.isprintable())
 
 
 def _item(exam: BuiltExam, result: Result, typed: str) -> tuple[str, str | None]:

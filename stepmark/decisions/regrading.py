@@ -1,12 +1,13 @@
 """`release` freezes the marks, and `regrade` is the one way to change them after that."""
 
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from exercises.errors import InputError
 from stepmark.exam.changes import marking_changes, require_same_problems
-from stepmark.exam.class_marks import ClassMarks, class_marks, frozen, marked_afresh
+from stepmark.exam.class_marks import ClassMarks, class_marks, class_summary, frozen, marked_afresh
 from stepmark.exam.definition import Definition, reweighted
 from stepmark.exam.exam_file import read_exam_file
 from stepmark.exam.opened import Office
@@ -25,12 +26,12 @@ class Change:
 
 @dataclass(frozen=True)
 class Regrade:
-    """What a regrade would do. `refrozen` are the released results that differ in any way."""
+    """What a regrade would do. `refrozen` replaces released results that differ at all."""
 
     exam: ExamRecord
     rules: list[str]
     changes: list[Change]
-    refrozen: list[Result]
+    refrozen: dict[str, bytes]
     overrides: int
 
     @property
@@ -38,15 +39,21 @@ class Regrade:
         return bool(self.rules or self.changes or self.refrozen)
 
 
-def release(office: Office, stamp: Stamp) -> int:
+def ready_for_release(marks: ClassMarks) -> Iterator[Result]:
+    return (each for each in marks.results if each.status == "marked" and not each.is_released)
+
+
+def release(office: Office, stamp: Stamp, only: Collection[str] | None = None) -> int:
     """Freezes each finished script that is not yet frozen, and gives how many those are."""
-    marks = class_marks(office)
-    ready = [r for r in marks.results if r.status == "marked" and not r.is_released]
-    if not ready and not any(result.is_released for result in marks.results):
+    summary, decisions, released = class_summary(office, only), [], dict[str, bytes]()
+    ready = [result.student.id for result in ready_for_release(summary)]
+    if not ready and not any(result.is_released for result in summary.results):
         raise InputError("No script is fully marked yet, so there is nothing to release.")
-    decisions = [Decision("release", r.student.id, _figures(r), "", stamp) for r in ready]
-    office.store.decide(decisions, released=frozen(ready))
-    return len(ready)
+    for result in ready_for_release(class_marks(office, ready)):
+        decisions.append(Decision("release", result.student.id, _figures(result), "", stamp))
+        released |= frozen([result])
+    office.store.decide(decisions, released=released)
+    return len(released)
 
 
 def plan_regrade(office: Office, exam_file: Path | None) -> Regrade:
@@ -60,14 +67,12 @@ def plan_regrade(office: Office, exam_file: Path | None) -> Regrade:
         _require_markable(new, before, exam_file)
         record = replace(record, definition=new.model_dump(mode="json"))
     after = marked_afresh(office, replace(before.exam, definition=new), before.cases)
-    pairs = list(zip(before.results, after, strict=True))
-    return Regrade(
-        record,
-        marking_changes(old, new),
-        [change for was, now in pairs if (change := _change(was, now))],
-        [now for was, now in pairs if was.is_released and _differs(was, now)],
-        sum(len(case.overrides) for case in before.cases),
-    )
+    changes, refrozen = list[Change](), dict[str, bytes]()
+    for was, now in zip(before.results, after, strict=True):
+        changes += filter(None, [_change(was, now)])
+        refrozen |= frozen([now]) if was.is_released and _differs(was, now) else {}
+    overrides = sum(len(case.overrides) for case in before.cases)
+    return Regrade(record, marking_changes(old, new), changes, refrozen, overrides)
 
 
 def _require_markable(new: Definition, marks: ClassMarks, exam_file: Path) -> None:
@@ -106,4 +111,4 @@ def apply_regrade(office: Office, regrade: Regrade, reason: str, stamp: Stamp) -
         Decision("regrade", c.student.id, {"before": c.before, "after": c.after}, "", stamp)
         for c in regrade.changes
     ]
-    office.store.decide(decisions, regrade.exam, frozen(regrade.refrozen))
+    office.store.decide(decisions, regrade.exam, regrade.refrozen)

@@ -224,7 +224,8 @@ def _outdated(case: Case, counting: Attempt) -> tuple[str, ...]:
     changed = [
         override.question
         for override in case.overrides
-        if _differs(held.get(override.submission or 0), counting, override.question)
+        if override.is_on_other(counting)
+        or _differs(held.get(override.submission or 0), counting, override.question)
     ]
     return tuple(dict.fromkeys(changed))
 

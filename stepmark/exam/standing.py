@@ -1,13 +1,15 @@
 """The overrides and attendance that stand, worked out from the record of decisions."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from hashlib import sha256
 from typing import Literal
 
 from exercises.rounding import printed, rounded
 from grader.marking import Marks, StepMarks, Verdict
-from stepmark.store.records import Decision, Sitting
+from stepmark.store.records import Attempt, Decision, Sitting
 
 Attendance = Literal["present", "absent", "excused"]
 
@@ -19,7 +21,7 @@ ADJUSTMENT = "(adjustment)"
 class Override:
     """`out_of`, `submission` and `sitting` are as they stood when it was set.
 
-    No `step` means the whole question.
+    No `step` means the whole question. `answers` is a digest of them, which early ones lack.
     """
 
     question: str
@@ -29,9 +31,19 @@ class Override:
     submission: int | None
     reason: str
     sitting: Sitting = "main"
+    answers: str = ""
+
+    def is_on_other(self, attempt: Attempt) -> bool:
+        """A scanned submission keeps its number when a box is corrected."""
+        return self.answers not in ("", answers_digest(attempt, self.question))
 
     def scaled(self, out_of: float) -> float:
         return rounded(self.score * out_of / self.out_of, 2) if self.out_of else 0
+
+
+def answers_digest(attempt: Attempt, question: str) -> str:
+    answers = json.dumps(attempt.answers.get(question), sort_keys=True)
+    return sha256(answers.encode()).hexdigest()[:16]
 
 
 def standing_overrides(decisions: Iterable[Decision]) -> dict[str, list[Override]]:

@@ -9,7 +9,15 @@ from typing import Any, Literal, NamedTuple
 
 Sitting = Literal["main", "spare", "make-up"]
 Action = Literal[
-    "override", "attendance", "assign", "refile", "make-up", "redraw", "regrade", "release"
+    "override",
+    "accept",
+    "attendance",
+    "assign",
+    "refile",
+    "make-up",
+    "redraw",
+    "regrade",
+    "release",
 ]
 
 

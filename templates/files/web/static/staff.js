@@ -5,3 +5,67 @@ document.querySelector("#sign-out").addEventListener("click", async () => {
   await post("/staff/sign-out").catch(() => {});
   location.reload();
 });
+
+// A form's outcome is told on the page that loads after it.
+const OUTCOME = "stepmark-outcome";
+
+function tellOutcome() {
+  const { said, link } = JSON.parse(sessionStorage.getItem(OUTCOME) ?? "{}");
+  sessionStorage.removeItem(OUTCOME);
+  if (!said) return;
+  const notice = document.querySelector("#said");
+  notice.textContent = said;
+  if (!link) return notice.classList.add("passing");
+  const field = Object.assign(document.createElement("input"), { value: link, readOnly: true });
+  field.className = "long";
+  field.ariaLabel = "The new link";
+  notice.append(field);
+  field.focus();
+}
+
+async function send(form) {
+  const button = form.querySelector(".primary");
+  button.disabled = true;
+  try {
+    const reply = await post(form.dataset.post, Object.fromEntries(new FormData(form)));
+    sessionStorage.setItem(OUTCOME, JSON.stringify(reply));
+    if (reply.go) location.assign(reply.go);
+    else location.reload();
+  } catch (refusal) {
+    const advice = refusal.status ? "" : " Reload the page to see whether it was done.";
+    form.querySelector("[role=alert]").textContent = refusal.message + advice;
+    button.disabled = false;
+  }
+}
+
+function openDialog({ opens, fill }) {
+  const dialog = document.getElementById(opens);
+  const form = dialog.querySelector("form");
+  form.reset();
+  form.querySelector("[role=alert]").textContent = "";
+  for (const [name, value] of Object.entries(JSON.parse(fill ?? "{}"))) {
+    for (const input of form.querySelectorAll(`[name=${name}]`)) input.value = value;
+    for (const span of form.querySelectorAll(`[data-field=${name}]`)) span.textContent = value;
+  }
+  dialog.showModal();
+}
+
+document.addEventListener("submit", (event) => {
+  if (!event.target.dataset.post) return;
+  event.preventDefault();
+  send(event.target);
+});
+
+document.addEventListener("click", ({ target }) => {
+  const opener = target.closest("[data-opens]");
+  if (opener) openDialog(opener.dataset);
+  target.closest("[data-closes]")?.closest("dialog").close();
+});
+
+document.addEventListener("focusin", ({ target }) => target.matches("input[readonly]") && target.select());
+
+const local = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+for (const time of document.querySelectorAll("time")) {
+  time.textContent = local.format(new Date(time.dateTime));
+}
+tellOutcome();

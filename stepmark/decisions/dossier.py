@@ -1,0 +1,102 @@
+"""One student's records as a person saw them, so that nobody decides on what has since changed."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from exercises.errors import InputError
+from stepmark.decisions.overriding import Request, override
+from stepmark.decisions.review_list import counting
+from stepmark.exam.class_marks import read_cases
+from stepmark.exam.issuing import digest
+from stepmark.exam.opened import BuiltExam, Office
+from stepmark.exam.scripts import Case, Result, mark_case
+from stepmark.store.records import Attempt, Decision, Stamp
+
+
+class OvertakenError(InputError):
+    """Its message names no student, since assistants read it."""
+
+
+@dataclass(frozen=True)
+class Dossier:
+    """Wherever a `step` is empty, it means the whole question."""
+
+    exam: BuiltExam
+    case: Case
+    decisions: list[Decision]
+
+    @cached_property
+    def result(self) -> Result:
+        """From the records as they are now, whatever has been released."""
+        return mark_case(self.exam.definition, self.case)
+
+    @cached_property
+    def markers_own(self) -> Result:
+        """With no override, and so with no reason that a person has typed."""
+        if not self.case.overrides:
+            return self.result
+        return mark_case(self.exam.definition, replace(self.case, overrides=()))
+
+    @property
+    def attempt(self) -> Attempt | None:
+        return counting(self.case, self.result)
+
+    def decided(self, question: str, step: str = "") -> list[Decision]:
+        """The decisions that bear on this mark, oldest first."""
+        return [
+            each
+            for each in self.decisions
+            if each.action in ("override", "accept") and each.details["question"] == question
+            if not step or each.details["step"] in (None, step)
+        ]
+
+    def version(self, question: str, step: str = "") -> str:
+        """It goes out with a page, and comes back with the decision made there."""
+        definition = self.exam.definition
+        answers = digest(
+            [each.model_dump(mode="json") for each in definition.counted if each.id == question],
+            (definition.follow_through, definition.working, definition.submission),
+            (self.case.sheet and self.case.sheet.code, self.case.attendance == "excused"),
+            [
+                (each.sheet, each.answers.get(question), each.waiting.get(question))
+                for each, _ in self.case.handed_in
+            ],
+        )
+        return f"{answers[:16]}-{len(self.decided(question, step))}"
+
+    def require_version(self, seen: str, question: str, step: str, who: str) -> None:
+        answers, count = self.version(question, step).split("-")
+        if not seen.endswith(f"-{count}") and (decided := self.decided(question, step)):
+            other = decided[-1].stamp.who
+            raise OvertakenError(
+                "You had already decided this, and that decision stands."
+                if other == who
+                else f"This was decided meanwhile by {other}. Your decision was not recorded."
+            )
+        if seen != f"{answers}-{count}":
+            raise OvertakenError(
+                "The answer, or how it is marked, has changed since you saw it. "
+                "Your decision was not recorded."
+            )
+
+
+def read_dossier(office: Office, exam: BuiltExam, student: str) -> Dossier:
+    # Decisions come first: one that lands in between then makes the version too old, not too new.
+    decisions = [each for each in office.store.decisions([student]) if each.student == student]
+    (case,) = read_cases(office, exam, [student])
+    return Dossier(exam, case, decisions)
+
+
+def set_mark(
+    office: Office,
+    dossier: Dossier,
+    question: str,
+    step: str,
+    score: str | None,
+    reason: str,
+    stamp: Stamp,
+) -> None:
+    """As `stepmark override` does. No `score` clears the override."""
+    request = Request(dossier.case.student.id, f"{question}.{step}", score, reason)
+    if refused := override(office, [request], stamp).refused:
+        raise InputError(refused[0])

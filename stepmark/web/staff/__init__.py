@@ -1,0 +1,9 @@
+"""The pages of the instructor and of teaching assistants."""
+
+from fastapi import APIRouter
+
+from stepmark.web.staff import assistants, release, results, review, script, students
+
+router = APIRouter()
+for _area in (students, script, review, results, release, assistants):
+    router.include_router(_area.router)

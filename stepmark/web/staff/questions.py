@@ -1,0 +1,67 @@
+"""A question as staff see it: what was asked on this student's sheet, and what they wrote."""
+
+import re
+from dataclasses import dataclass, replace
+
+from markupsafe import Markup
+
+from exercises.problem import statement
+from grader.reading.answers import LONGEST_ANSWER
+from stepmark.decisions.dossier import Dossier
+from stepmark.exam.definition import Question
+from stepmark.exam.papers import question_title
+from stepmark.exam.scripts import sheet_marked
+from stepmark.store.records import Student
+from stepmark.web.site import Site
+from templates.scripts import MarkedStep
+from templates.views import worked_steps
+from templates.web_blocks import web_blocks
+
+HIDDEN = "[hidden]"
+# A shorter id or name is too likely to be part of the answer.
+SHORTEST_TELLTALE = 3
+
+
+@dataclass(frozen=True)
+class ShownQuestion:
+    """Only an open question has a `rubric`, `prose`, or the addresses of `crops` of paper."""
+
+    question: Question
+    title: str
+    statement: Markup
+    rubric: str = ""
+    prose: str = ""
+    crops: tuple[str, ...] = ()
+
+
+def shown_question(site: Site, dossier: Dossier, question: Question) -> ShownQuestion:
+    sheet, attempt = sheet_marked(dossier.case, dossier.result), dossier.attempt
+    assert sheet
+    problem = question.problem_on(sheet)
+    shown = ShownQuestion(question, question_title(question), web_blocks(statement(problem)))
+    if not question.is_open:
+        return shown
+    rubric = web_blocks(block for step in worked_steps(problem) for block in step.working)
+    answers = attempt.answers.get(question.id, {}) if attempt else {}
+    prose = "\n".join(str(each) for each in answers.values() if each is not None)
+    return replace(shown, rubric=rubric, prose=prose[:LONGEST_ANSWER].strip())
+
+
+def unnamed(text: str, student: Student) -> str:
+    """Students sign their answers. An id that is part of a number stays."""
+    telltales = [student.email, student.name, student.id]
+    patterns = [
+        r"\s+".join(map(re.escape, each.split()))
+        for each in telltales
+        if len(each.strip()) >= SHORTEST_TELLTALE
+    ]
+    whole = rf"(?<!\w)(?<!\d[.,])(?:{'|'.join(patterns)})(?!\w|[.,]\d)"
+    return re.sub(whole, HIDDEN, text, flags=re.IGNORECASE) if patterns else text
+
+
+def unnamed_step(step: MarkedStep, student: Student) -> MarkedStep:
+    """Whatever was read is a value of the problem's, so only the rest can hold a name."""
+    if not step.unread and step.cells:
+        return step
+    written = [unnamed(line, student) for line in step.written]
+    return replace(step, written=written, feedback=unnamed(step.feedback, student))

@@ -1,0 +1,59 @@
+"""The class report and the downloads, each made as its file in the exam folder is."""
+
+import re
+import threading
+from base64 import b64encode
+from hashlib import sha256
+
+from fastapi import APIRouter, Response
+from fastapi.responses import HTMLResponse
+
+from stepmark.decisions.review_list import review_list
+from stepmark.exam.class_marks import class_summary
+from stepmark.exam.papers import overrides
+from stepmark.exam.results import gradebook_text
+from stepmark.report.class_report import class_report
+from stepmark.web.access import Instructor, TheSite
+from stepmark.web.guards import CONTENT_POLICY
+from stepmark.web.links import links_table
+from templates.report import report_html
+
+router = APIRouter()
+
+WAY_BACK = '<p><a href="/staff">Back to the staff pages</a></p>'
+
+# Matplotlib's settings are shared by all threads.
+_drawing = threading.Lock()
+
+
+@router.get("/staff/report")
+def report(site: TheSite, _: Instructor) -> Response:
+    office = site.office()
+    marks = class_summary(office)
+    made = class_report(office, marks, review_list(marks, site.store.decisions()))
+    with _drawing:
+        html = report_html(made, overrides(marks.exam.definition))
+    content = html.replace("<body>", f"<body>{WAY_BACK}", 1).encode(errors="replace")
+    return HTMLResponse(content, headers={"Content-Security-Policy": _allowing_styles_of(html)})
+
+
+def _allowing_styles_of(html: str) -> str:
+    """The report needs no other file, so its styles are in it. Only those very ones may apply."""
+    styles = re.findall(r"<style>(.*?)</style>", html, re.DOTALL)
+    hashes = [f"'sha256-{b64encode(sha256(each.encode()).digest()).decode()}'" for each in styles]
+    return CONTENT_POLICY.replace("style-src", " ".join(["style-src", *hashes]))
+
+
+@router.get("/staff/gradebook.csv")
+def gradebook(site: TheSite, _: Instructor) -> Response:
+    return _download("gradebook.csv", gradebook_text(class_summary(site.office())))
+
+
+@router.get("/staff/links.csv")
+def links(site: TheSite, _: Instructor) -> Response:
+    return _download("links.csv", links_table(site))
+
+
+def _download(name: str, table: str) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(table.encode(errors="replace"), media_type="text/csv", headers=headers)

@@ -1,0 +1,88 @@
+"""One student's script and history, where the instructor can set any mark or replace their link."""
+
+from fastapi import APIRouter, HTTPException, Response
+from pydantic import BaseModel
+
+from exercises.errors import quoted
+from stepmark.decisions.dossier import read_dossier, set_mark
+from stepmark.decisions.history import history
+from stepmark.exam.class_marks import class_summary
+from stepmark.exam.opened import BuiltExam
+from stepmark.exam.scripts import applying_overrides, sheet_marked
+from stepmark.exam.standing import ADJUSTMENT
+from stepmark.store.links import issue_links
+from stepmark.store.records import Student
+from stepmark.web.access import Instructor, TheSite
+from stepmark.web.links import address_of, write_links
+from stepmark.web.pages import page
+from stepmark.web.staff.questions import shown_question
+from templates.scripts import as_typed
+
+router = APIRouter()
+
+
+class About(BaseModel):
+    student: str
+
+
+class NewMark(About):
+    """No `score` clears the override. `seen` is the version that the page showed."""
+
+    question: str
+    step: str = ""
+    score: str | None = None
+    reason: str = ""
+    seen: str
+
+
+def _student(exam: BuiltExam, student: str) -> Student:
+    for found in exam.having_ids([student]):
+        return found
+    raise HTTPException(404, f"No student of this exam has the id {quoted(student)}.")
+
+
+@router.get("/staff/script")
+def script(site: TheSite, staff: Instructor, student: str) -> Response:
+    office, exam = site.office(), site.exam()
+    dossier = read_dossier(office, exam, _student(exam, student).id)
+    case, standing = dossier.case, class_summary(office, [student])
+    result, sheet = dossier.result, sheet_marked(case, dossier.result)
+    return page(
+        "staff/script",
+        staff=staff,
+        dossier=dossier,
+        result=result,
+        standing=standing.results[0],
+        sheet=sheet,
+        questions=[
+            shown_question(site, dossier, question)
+            for question in (exam.definition.counted if sheet else ())
+        ],
+        overrides=case.overrides,
+        applying=applying_overrides(case, sheet),
+        is_overtaken=bool(standing.overtaken),
+        events=history(case, result, site.store.decisions([student])),
+        adjustment=ADJUSTMENT,
+        as_typed=as_typed,
+    )
+
+
+@router.post("/staff/script/mark")
+def mark(site: TheSite, staff: Instructor, new: NewMark) -> dict[str, str]:
+    office, exam = site.office(), site.exam()
+    student = _student(exam, new.student).id
+    with site.store.writing(student):
+        dossier = read_dossier(office, site.exam(), student)
+        dossier.require_version(new.seen, new.question, "", staff.holder)
+        stamp = site.stamp(staff.holder)
+        set_mark(office, dossier, new.question, new.step, new.score, new.reason, stamp)
+    return {"said": "The override is cleared." if new.score is None else "The mark is set."}
+
+
+@router.post("/staff/script/link")
+def replace_link(site: TheSite, staff: Instructor, about: About) -> dict[str, str]:
+    student = _student(site.exam(), about.student)
+    (link,) = issue_links(site.store, "student", [student.id], site.stamp(staff.holder))
+    write_links(site)
+    said = "The old link no longer works. Send the student this one:"
+    return {"said": said, "link": address_of(site, link)}
