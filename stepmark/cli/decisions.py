@@ -6,9 +6,9 @@ from typing import Any
 import click
 
 from exercises.errors import InputError, counted
-from stepmark.cli.grade_summary import listed
 from stepmark.cli.office import decided_by, exam_folder, finish, office_of
 from stepmark.cli.output import PATH, command_line, say, show
+from stepmark.listing import listed
 
 
 @click.command()
@@ -143,10 +143,14 @@ def release(folder: Path, by: str | None) -> None:
 
     Scripts that are pending, or not yet in, stay open. Run it again once they are marked.
     """
+    from datetime import UTC, datetime
+
     from stepmark.decisions import regrading
+    from stepmark.exam.online.handing_in import hand_in_expired
     from stepmark.store.records import Stamp
 
     with office_of(folder) as office:
+        hand_in_expired(office.store, office.exam(), datetime.now(UTC))
         count = regrading.release(office, Stamp.now(by))
         say(f"Released the marks of {counted(count, 'more student')}.")
         finish(office)
@@ -205,7 +209,7 @@ def review(folder: Path, student: str) -> None:
         found = office.exam().student(student)
         marks = class_marks(office, [found.id])
         (case,), (result,) = marks.cases, marks.results
-        events = history(case, result, office.store.decisions())
+        events = history(office.store, case, result)
     status = result.status + (", and released" if result.is_released else "")
     status += " before the latest changes, which need a regrade" if marks.overtaken else ""
     sheets = listed([f"{sheet.code} ({sheet.sitting})" for sheet in marks.exam.sheets_of(found)])

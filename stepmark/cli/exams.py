@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from exercises.errors import InputError, counted
-from stepmark.cli.decisions import office_of
 from stepmark.cli.grade_summary import summarise, what_next
+from stepmark.cli.office import office_of
 from stepmark.cli.output import (
     PATH,
     SOME_SET_ASIDE,

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import click
 
 from exercises.errors import counted
-from stepmark.cli.decisions import _finish, exam_folder, office_of
 from stepmark.cli.extras import require_extra
+from stepmark.cli.office import exam_folder, finish, office_of
 from stepmark.cli.output import PATH, command_line, say, warn
 
 if TYPE_CHECKING:
@@ -132,4 +132,4 @@ def pull(folder: Path, database: str) -> None:
     with office_of(folder) as office:
         with open_store(database) as host:
             say(f"Brought back {counted(moving.pull(office.store, host), 'new submission')}.")
-        _finish(office)
+        finish(office)

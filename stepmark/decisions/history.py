@@ -5,7 +5,10 @@ from typing import NamedTuple
 
 from exercises.rounding import printed
 from stepmark.exam.scripts import Case, Result
+from stepmark.scan.trust.correcting import corrections_in_words
+from stepmark.scan.trust.paper import is_scanned
 from stepmark.store.records import Decision
+from stepmark.store.store import Store
 
 
 class Event(NamedTuple):
@@ -14,9 +17,12 @@ class Event(NamedTuple):
     what: str
 
 
-def history(case: Case, result: Result, decisions: Sequence[Decision]) -> list[Event]:
+def history(store: Store, case: Case, result: Result) -> list[Event]:
     """Oldest first, with the decisions that concern the whole class."""
-    return sorted(_events(case, result, decisions), key=lambda event: event.when)
+    scanned = [sheet.code for attempt, sheet in case.handed_in if is_scanned(attempt)]
+    corrections = map(Event._make, corrections_in_words(store, scanned))
+    events = [*_events(case, result, store.decisions([case.student.id])), *corrections]
+    return sorted(events, key=lambda event: event.when)
 
 
 def _events(case: Case, result: Result, decisions: Sequence[Decision]) -> Iterator[Event]:
@@ -25,9 +31,8 @@ def _events(case: Case, result: Result, decisions: Sequence[Decision]) -> Iterat
         what = f"Took in submission {number}{counts}: {attempt.source}, for sheet {sheet.code}."
         yield Event(attempt.stamp.when, attempt.stamp.who, what)
     for decision in decisions:
-        if decision.student in (None, case.student.id):
-            reason = f" Reason: {decision.reason}" if decision.reason else ""
-            yield Event(decision.stamp.when, decision.stamp.who, f"{in_words(decision)}.{reason}")
+        reason = f" Reason: {decision.reason}" if decision.reason else ""
+        yield Event(decision.stamp.when, decision.stamp.who, f"{in_words(decision)}.{reason}")
 
 
 def moves(before: Mapping[str, str], after: Mapping[str, str]) -> str:

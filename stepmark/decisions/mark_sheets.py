@@ -14,6 +14,7 @@ from stepmark.exam.roster import ID_HEADERS, find_column
 from stepmark.exam.scripts import PENDING, score, sheet_marked
 from stepmark.files.tables import csv_text, read_table
 from stepmark.files.text import LARGEST_TABLE, read_bytes, write_whole
+from stepmark.scan.trust.rule import UNCHECKED
 
 HEADER = ["id", "name", "sitting", "question", "answer", "out_of", "score", "reason"]
 SCORE_HEADERS = ("score", "mark", "marks", "points")
@@ -31,6 +32,8 @@ def write_blank(office: Office, path: Path) -> int:
             on_paper = question.is_open and result.status in ("missing", "unknown")
             if on_paper or (own and score(own) is None):
                 held = [a for a, _ in case.handed_in if a.number == result.submission]
+                if held and UNCHECKED in held[0].waiting.get(question.id, {}).values():
+                    continue  # Confirming the scanned boxes gives it its mark.
                 answers = held[0].answers.get(question.id, {}) if held else {}
                 sheet = sheet_marked(case, result)
                 who = [case.student.id, case.student.name, sheet.sitting if sheet else ""]

@@ -33,6 +33,9 @@ class _Job:
 def write_feedback(office: Office, marks: ClassMarks, is_wanted: bool = True) -> None:
     """If it is not wanted, none is made, and any that no longer holds is removed."""
     folder, definition, known = office.folder, marks.exam.definition, office.store.outputs()
+    for student in office.store.departed():
+        for path in folder.feedback_files(student):
+            path.unlink(missing_ok=True)
     records, due = records_of(office, marks.cases), {}
     signed = signatures(definition, records)
     for record, result, signature in zip(records, marks.results, signed, strict=True):

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from exercises.errors import InputError, counted
-from stepmark.cli.decisions import office_of
 from stepmark.cli.exams import encoding_option, id_column_option
+from stepmark.cli.office import office_of
 from stepmark.cli.output import PATH, say, warn
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""Naming teaching assistants, and replacing or withdrawing the links of staff."""
+"""Naming teaching assistants, and replacing or withdrawing their links."""
 
 from unicodedata import normalize
 
@@ -60,14 +60,6 @@ def withdraw(site: TheSite, staff: Instructor, named: Named) -> dict[str, str]:
         withdraw_link(site.store, "assistant", named.name, site.stamp(staff.holder))
         give_up_claims(site.store, named.name)
     return {"said": f"{named.name} no longer has a link. Their decisions stand."}
-
-
-@router.post("/staff/own-link")
-def replace_own(site: TheSite, staff: Instructor) -> dict[str, str]:
-    """The old link's cookie is now worthless, so the browser goes on to sign in with the new."""
-    (link,) = issue_links(site.store, "instructor", [INSTRUCTOR], site.stamp(staff.holder))
-    said = "Your old link no longer works. Keep this one:"
-    return {"said": said, "link": address_of(site, link), "go": f"/sign-in/{link.token}"}
 
 
 def _require_assistant(site: Site, name: str) -> None:

@@ -1,7 +1,7 @@
 """A question as staff see it: what was asked on this student's sheet, and what they wrote."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from markupsafe import Markup
 
@@ -12,6 +12,7 @@ from stepmark.exam.definition import Question
 from stepmark.exam.papers import question_title
 from stepmark.exam.scripts import sheet_marked
 from stepmark.store.records import Student
+from stepmark.web.scans.pictures import open_answer_pictures
 from stepmark.web.site import Site
 from templates.scripts import MarkedStep
 from templates.views import worked_steps
@@ -24,14 +25,14 @@ SHORTEST_TELLTALE = 3
 
 @dataclass(frozen=True)
 class ShownQuestion:
-    """Only an open question has a `rubric`, `prose`, or the addresses of `crops` of paper."""
+    """Only an open question has a `rubric`, `prose`, or `crops`, each with its whole page."""
 
     question: Question
     title: str
     statement: Markup
     rubric: str = ""
     prose: str = ""
-    crops: tuple[str, ...] = ()
+    crops: dict[str, str] = field(default_factory=dict)
 
 
 def shown_question(site: Site, dossier: Dossier, question: Question) -> ShownQuestion:
@@ -44,7 +45,8 @@ def shown_question(site: Site, dossier: Dossier, question: Question) -> ShownQue
     rubric = web_blocks(block for step in worked_steps(problem) for block in step.working)
     answers = attempt.answers.get(question.id, {}) if attempt else {}
     prose = "\n".join(str(each) for each in answers.values() if each is not None)
-    return replace(shown, rubric=rubric, prose=prose[:LONGEST_ANSWER].strip())
+    crops = open_answer_pictures(site.store, attempt, question.id)
+    return replace(shown, rubric=rubric, prose=prose[:LONGEST_ANSWER].strip(), crops=crops)
 
 
 def unnamed(text: str, student: Student) -> str:

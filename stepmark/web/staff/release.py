@@ -9,11 +9,11 @@ from exercises.errors import counted
 from stepmark.decisions import regrading
 from stepmark.decisions.history import moves
 from stepmark.decisions.overriding import checked_reason
-from stepmark.decisions.review_list import open_doubts
-from stepmark.exam.class_marks import ClassMarks, class_summary
+from stepmark.exam.class_marks import ClassMarks
 from stepmark.exam.issuing import digest
 from stepmark.web.access import Instructor, TheSite
 from stepmark.web.pages import page
+from stepmark.web.staff.students import class_rows, current_marks
 
 router = APIRouter()
 
@@ -38,9 +38,10 @@ def _regrade_version(plan: regrading.Regrade) -> str:
 
 @router.get("/staff/release")
 def before_release(site: TheSite, staff: Instructor) -> Response:
-    marks = class_summary(site.office())
+    marks = current_marks(site)
     ready = {result.student.id for result in regrading.ready_for_release(marks)}
-    found = open_doubts(marks, site.store.decisions())
+    rows = class_rows(site, marks)
+    chosen = [row for row in rows if row.case.student.id in ready]
     return page(
         "staff/release",
         staff=staff,
@@ -48,7 +49,9 @@ def before_release(site: TheSite, staff: Instructor) -> Response:
         ready=len(ready),
         released=sum(result.is_released for result in marks.results),
         statuses=Counter(result.status for result in marks.results),
-        in_doubt=sum(bool(doubts) for case, _, doubts in found if case.student.id in ready),
+        in_doubt=sum(bool(row.to_review) for row in chosen),
+        unsent=sum(row.progress.has_unsent_work for row in chosen),
+        sitting=sum(row.state == "started" for row in rows),
         overtaken=len(marks.overtaken),
         seen=_release_version(marks),
     )
@@ -56,8 +59,7 @@ def before_release(site: TheSite, staff: Instructor) -> Response:
 
 @router.post("/staff/release")
 def release(site: TheSite, staff: Instructor, confirmed: Confirmation) -> dict[str, str]:
-    office = site.office()
-    marks = class_summary(office)
+    office, marks = site.office(), current_marks(site)
     if confirmed.seen != _release_version(marks):
         raise HTTPException(409, CHANGED)
     ready = [result.student.id for result in regrading.ready_for_release(marks)]

@@ -9,13 +9,13 @@ from fastapi import APIRouter, Response
 from fastapi.responses import HTMLResponse
 
 from stepmark.decisions.review_list import review_list
-from stepmark.exam.class_marks import class_summary
 from stepmark.exam.papers import overrides
 from stepmark.exam.results import gradebook_text
 from stepmark.report.class_report import class_report
 from stepmark.web.access import Instructor, TheSite
 from stepmark.web.guards import CONTENT_POLICY
 from stepmark.web.links import links_table
+from stepmark.web.staff.students import current_marks
 from templates.report import report_html
 
 router = APIRouter()
@@ -28,8 +28,7 @@ _drawing = threading.Lock()
 
 @router.get("/staff/report")
 def report(site: TheSite, _: Instructor) -> Response:
-    office = site.office()
-    marks = class_summary(office)
+    office, marks = site.office(), current_marks(site)
     made = class_report(office, marks, review_list(marks, site.store.decisions()))
     with _drawing:
         html = report_html(made, overrides(marks.exam.definition))
@@ -46,7 +45,7 @@ def _allowing_styles_of(html: str) -> str:
 
 @router.get("/staff/gradebook.csv")
 def gradebook(site: TheSite, _: Instructor) -> Response:
-    return _download("gradebook.csv", gradebook_text(class_summary(site.office())))
+    return _download("gradebook.csv", gradebook_text(current_marks(site)))
 
 
 @router.get("/staff/links.csv")

@@ -9,7 +9,7 @@ from stepmark.decisions.history import history
 from stepmark.exam.class_marks import class_summary
 from stepmark.exam.opened import BuiltExam
 from stepmark.exam.scripts import applying_overrides, sheet_marked
-from stepmark.exam.standing import ADJUSTMENT
+from stepmark.scan.trust.paper import is_scanned
 from stepmark.store.links import issue_links
 from stepmark.store.records import Student
 from stepmark.web.access import Instructor, TheSite
@@ -61,8 +61,8 @@ def script(site: TheSite, staff: Instructor, student: str) -> Response:
         overrides=case.overrides,
         applying=applying_overrides(case, sheet),
         is_overtaken=bool(standing.overtaken),
-        events=history(case, result, site.store.decisions([student])),
-        adjustment=ADJUSTMENT,
+        events=history(site.store, case, result),
+        is_scanned=bool(dossier.attempt and is_scanned(dossier.attempt)),
         as_typed=as_typed,
     )
 

@@ -7,22 +7,52 @@ from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
 
 from stepmark.decisions.review_list import open_doubts
-from stepmark.exam.class_marks import class_summary
+from stepmark.exam.class_marks import ClassMarks, class_summary
+from stepmark.exam.online.handing_in import hand_in_expired
+from stepmark.exam.online.progress import Progress, class_progress
+from stepmark.exam.online.timetable import rules_in_words
 from stepmark.exam.scripts import Case, Result
 from stepmark.web.access import Staff, TheSite
 from stepmark.web.pages import page
+from stepmark.web.site import Site
 
 router = APIRouter()
 
-STAGES = ("not started", "started", "submitted")
+# Each stage, with the states of work in the browser that it covers.
+STAGES = {
+    "not started": ("not started",),
+    "started": ("started", "out of time"),
+    "submitted": ("submitted", "handed in at the deadline"),
+}
 
 
 class Row(NamedTuple):
     case: Case
     result: Result
-    stage: str
+    progress: Progress
     to_review: int
-    since: str = ""
+
+    @property
+    def state(self) -> str:
+        """Files and scans are submissions too."""
+        is_from_elsewhere = self.case.handed_in and self.progress.state == "not started"
+        return "submitted" if is_from_elsewhere else self.progress.state
+
+    @property
+    def stage(self) -> str:
+        return next(stage for stage, states in STAGES.items() if self.state in states)
+
+
+def current_marks(site: Site) -> ClassMarks:
+    """With the drafts whose deadline has only just passed."""
+    hand_in_expired(site.store, site.exam(), site.now())
+    return class_summary(site.office())
+
+
+def class_rows(site: Site, marks: ClassMarks) -> list[Row]:
+    doubts = (len(own) for _, _, own in open_doubts(marks, site.store.decisions()))
+    progress = class_progress(site.store, marks.exam, site.now())
+    return list(map(Row, marks.cases, marks.results, progress, doubts))
 
 
 @router.get("/staff")
@@ -30,17 +60,14 @@ def students(site: TheSite, staff: Staff) -> Response:
     """Everyone lands here on signing in, but it names students."""
     if staff.role != "instructor":
         return RedirectResponse("/staff/review", 303)
-    marks = class_summary(site.office())
-    found = open_doubts(marks, site.store.decisions())
-    rows = [
-        Row(case, result, "submitted" if case.handed_in else "not started", len(doubts))
-        for (case, _, doubts), result in zip(found, marks.results, strict=True)
-    ]
+    marks = current_marks(site)
+    rows, definition = class_rows(site, marks), marks.exam.definition
     counts = Counter(row.stage for row in rows)
     return page(
         "staff/students",
         staff=staff,
-        definition=marks.exam.definition,
+        definition=definition,
+        rules=list(rules_in_words(definition.online)),
         rows=rows,
         stages={stage: counts[stage] for stage in STAGES},
         overtaken=set(marks.overtaken),

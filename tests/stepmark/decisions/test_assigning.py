@@ -40,3 +40,27 @@ def test_answers_graded_before_their_spare_is_assigned_move_to_it(desk, spare, n
     assert "fits better" in desk.run("assign", "exam", spare.code, "007")
     assert "0 new submissions" in desk.grade("a.json")
     assert desk.totals()["007"] == "8"
+
+
+def test_a_mistyped_walk_in_leaves_the_class_with_their_sheet(desk, spare):
+    desk.run("assign", "exam", spare.code, "921", "--name", "A late entrnt")
+    desk.grade(desk.write("a.json", key_of(spare, student="921", sheet=spare.code)))
+    said = desk.run("assign", "exam", spare.code, "912", "--name", "A late entrant")
+    assert "921 has nothing else on record, and has left the class" in " ".join(said.split())
+    desk.run("assign", "exam", "U1", "912")
+    assert "921" not in desk.build("--no-keys")
+    assert desk.totals() == {"007": "", "s02": "", "912": "8"}
+    assert sorted(desk.files("exam/results/feedback/*")) == ["912.pdf", "912.txt"]
+    desk.run("assign", "exam", spare.code, "921", "--name", "Back again")
+    assert "921,Back again" in desk.read("exam/results/gradebook.csv")
+
+
+def test_a_mistyped_walk_in_with_released_marks_stays_until_a_regrade(desk, spare):
+    desk.run("assign", "exam", spare.code, "921", "--name", "A late entrant")
+    desk.grade(desk.write("a.json", key_of(spare, student="921", sheet=spare.code)))
+    desk.run("release", "exam")
+    desk.run("assign", "exam", spare.code, "s02")
+    assert desk.totals()["921"] == "8"
+    desk.run("regrade", "exam", "--apply")
+    assert "921" not in desk.totals()
+    assert not desk.files("exam/results/feedback/921*")

@@ -4,7 +4,7 @@ const form = document.querySelector("#sieve");
 const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 const rows = [...document.querySelectorAll("#students tbody tr")].map((row) => ({
   row,
-  words: plain(`${row.cells[0].textContent} ${row.dataset.email}`),
+  words: plain(`${row.cells[0].textContent} ${row.dataset.also}`),
   shows: ["", ...row.dataset.shows.split(",")],
 }));
 

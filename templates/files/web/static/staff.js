@@ -29,8 +29,7 @@ async function send(form) {
   try {
     const reply = await post(form.dataset.post, Object.fromEntries(new FormData(form)));
     sessionStorage.setItem(OUTCOME, JSON.stringify(reply));
-    if (reply.go) location.assign(reply.go);
-    else location.reload();
+    location.reload();
   } catch (refusal) {
     const advice = refusal.status ? "" : " Reload the page to see whether it was done.";
     form.querySelector("[role=alert]").textContent = refusal.message + advice;
@@ -64,7 +63,9 @@ document.addEventListener("click", ({ target }) => {
 
 document.addEventListener("focusin", ({ target }) => target.matches("input[readonly]") && target.select());
 
-const local = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const local = new Intl.DateTimeFormat(undefined, {
+  month: "short", day: "numeric", hour: "numeric", minute: "numeric", timeZoneName: "short",
+});
 for (const time of document.querySelectorAll("time")) {
   time.textContent = local.format(new Date(time.dateTime));
 }

@@ -2,6 +2,7 @@ import csv
 import html
 import re
 
+from tests.online import TOTAL, WINDOW, Sitter, at, set_rules
 from tests.stepmark.web.staff.conftest import CLASS, confirm, found, set_mark, version_on_script
 
 FIRST, LAST = "zq-701", "zq-704"
@@ -20,6 +21,25 @@ def test_each_students_page_opens_from_the_list_and_their_text_stays_text(instru
     ]
     assert not re.search("<b>|<i>|<midterm>", " ".join(pages))
     assert instructor.get("/staff/script", params={"student": "x\0"}).status_code == 404
+
+
+def test_the_list_and_the_release_follow_the_sitting_to_its_deadline(desk, serve):
+    set_rules(desk, WINDOW)
+    at(served := serve(), 1)
+    instructor = served.client("instructor")
+
+    def stages():
+        return re.findall(r'data-shows="([a-z ]+)', instructor.get("/staff").text)
+
+    Sitter(served).type({TOTAL: "0.69"})
+    assert stages() == ["started", "not started"]
+    Sitter(served, "s02").submit(1)
+    assert stages() == ["started", "submitted"]
+    assert "Still sitting the exam: 1 student" in instructor.get("/staff/release").text
+    at(served, 121)
+    assert "of 2 students" in confirm(instructor, "/staff/release").text
+    assert "handed in at the deadline" in instructor.get("/staff").text
+    assert "Total: 0.67 of 8" in Sitter(served).get("/feedback")
 
 
 def test_the_gradebook_is_the_folders_own_byte_for_byte(marked, instructor):
@@ -72,9 +92,13 @@ def test_a_decision_after_release_waits_for_a_regrade(marked, instructor):
 
 
 def test_a_replaced_link_is_dead_and_the_new_one_keeps_the_draft(marked, served, instructor):
-    old, student = served.link(LAST), served.client()
+    sitter = Sitter(served, LAST)
+    sitter.type({TOTAL: "0.4242"})
+    old = sitter.link
     new = instructor.post("/staff/script/link", json={"student": LAST}).json()["link"]
-    assert student.get(old).status_code == 404
+    assert sitter.client.get(old).status_code == 404
+    sitter.link = new
+    assert sitter.boxes() == {TOTAL: "0.4242"}
     table = instructor.get("/staff/links.csv").content
     assert table == (marked.folder / "exam/links.csv").read_bytes()
     assert (new in table.decode(), old in table.decode()) == (True, False)

@@ -72,11 +72,6 @@ def test_the_instructor_overrides_releases_regrades_and_replaces_a_link(served, 
         follow(page, "Download the gradebook")
     assert "zq-701,Quillon Varga,4,0,4,8" in download.value.path().read_text()
 
-    follow(page, "Assistants")
-    old = served.link("instructor", "instructor")
-    press(page, "Replace my link")
-    page.locator("#own").get_by_role("button", name="Replace it").click()
-    assert page.get_by_label("The new link").input_value() != old
     press(page, "Sign out")
     expect(page.get_by_text("These pages are for staff")).to_be_visible()
 

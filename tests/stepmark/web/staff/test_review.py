@@ -1,5 +1,6 @@
 import csv
 import html
+import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
@@ -8,7 +9,8 @@ import pytest
 from stepmark.decisions import dossier
 from stepmark.exam import class_marks, scripts
 from stepmark.store.claims import CLAIM_SECONDS
-from tests.stepmark.web.staff.conftest import CLASS, Marker, confirm, set_mark
+from tests.scanned_scripts import say, scan_and_file
+from tests.stepmark.web.staff.conftest import CLASS, Marker, confirm, found, set_mark
 
 FIRST = "zq-701"
 
@@ -146,13 +148,23 @@ def test_after_release_a_decision_leaves_the_list_at_once(marked, served, instru
     assert marked.totals()[FIRST] == "9"
 
 
-def test_a_step_that_waits_for_a_scanned_box_is_not_offered(served):
-    store = served.site.store
-    for own in store.attempts().values():
-        waiting = {"q2": {"total": "A box is in doubt."}}
-        store.reread(own[0].number, own[0].answers, waiting, served.site.stamp("a scan"))
-    assert "Nothing waits" in Marker(served.client("Ana"), "q2").card
-    assert "Not listed: 3 answers" in served.client("Ana").get("/staff/review").text
+def test_paper_is_marked_from_its_crop_and_a_box_in_doubt_is_not_offered(marked, served):
+    box = ("q2", "total", 0, 0)
+    read = {box: "0.89", ("q3", "answer", 0, 0): "(written)"}
+    scan_and_file("zq-704", read, doubts={box: "Faint."}, written={})
+    client = served.client("Ana")
+    assert "Not listed: 1 answer" in client.get("/staff/review").text
+    assert "3 answers left" in Marker(client, "q2").card
+    marked.run("override", "exam", "--blank", "marks.csv")
+    assert ",q2," not in marked.read("marks.csv")
+    ana = Marker(client, "q3").find("on paper")
+    assert client.get(found('class="crop" src="(.*?)"', ana.card)).content.startswith(b"\xff\xd8")
+    assert not re.search("zq-704|Perpetua|pile.pdf", ana.card)
+    ana.decide("2")
+    say("zq-704", box, "0.69")
+    marked.grade()
+    assert marked.totals()["zq-704"] == "9"
+    assert "Ada Corrected the scan" in " ".join(marked.run("review", "exam", "zq-704").split())
 
 
 def test_an_override_returns_to_the_list_when_a_scanned_box_is_corrected(served, instructor):
