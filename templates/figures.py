@@ -57,6 +57,10 @@ def text_width(text: str) -> float:
     return sum(map(letter_width, text))
 
 
+def node_width(name: str) -> float:
+    return text_width(name) + 3.5
+
+
 def _point(place: complex) -> Point:
     return round(place.real, 2), round(place.imag, 2)
 
@@ -77,7 +81,7 @@ def graph_figure(graph: Graph) -> Figure | None:
     across, down = {2: (14, 11), 3: (22, 17), 4: (28, 23), 5: (33, 29)}.get(count, (39, 33))
     turns = np.exp(-2j * pi * np.arange(count) / count) * -1j
     places = across * turns.real + 1j * down * turns.imag
-    widths = np.array([text_width(node) + 3.5 for node in graph.nodes])
+    widths = np.array([node_width(node) for node in graph.nodes])
     places -= complex((places.real - widths / 2).min(), places.imag.min() - 3.5)
     figure = Figure(float((places.real + widths / 2).max()), float(places.imag.max()) + 5)
     nodes = dict(zip(graph.nodes, zip(places.tolist(), widths.tolist(), strict=True), strict=True))

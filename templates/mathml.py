@@ -4,7 +4,7 @@ import html
 from functools import lru_cache
 from importlib.metadata import distribution
 from pathlib import Path
-from xml.etree.ElementTree import Element, tostring
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
@@ -29,14 +29,15 @@ def maths_font() -> Path:
 
 @lru_cache(maxsize=8192)
 def mathml(latex: str, display: bool = False) -> Markup:
-    """The children of <math> are the runs between which a narrow screen may break the line."""
+    """<math> holds clauses, and each clause holds runs. A narrow screen breaks between them."""
     try:
         row = convert_to_element(latex)[0]
     except Exception:  # The library's errors share no base class.
         return Markup("<code>%s</code>") % latex
     _tidy(row)
     math = Element("math", {"displaystyle": "true"} if display else {})
-    math.extend(_runs(list(row)))
+    for clause in _clauses(list(row)):
+        SubElement(math, "mrow").extend(_runs(clause))
     return Markup(tostring(math, encoding="unicode", short_empty_elements=False))
 
 
@@ -70,7 +71,7 @@ def _space(row: Element) -> None:
     for element in row:
         if element.tag == "mo" and "form" not in element.attrib:
             if element.text in ("−", "+"):
-                is_sign = before is None or (before.tag == "mo" and before.text not in _CLOSING)
+                is_sign = before is None or _awaits_operand(before)
                 element.set("form", "prefix" if is_sign else "infix")
             elif element.text in _RELATIONS or element.text in (",", "×"):
                 element.set("form", "infix")
@@ -81,6 +82,12 @@ def _space(row: Element) -> None:
     row[:] = spaced
 
 
+def _awaits_operand(element: Element) -> bool:
+    if element.tag in _SCRIPTED:
+        return element[0].text in ("∑", "∏")
+    return element.tag == "mo" and element.text not in (*_CLOSING, "|")
+
+
 def _needs_gap(before: Element, after: Element) -> bool:
     if _is_function(after):
         return before.tag != "mo" or before.text in _CLOSING
@@ -89,6 +96,17 @@ def _needs_gap(before: Element, after: Element) -> bool:
 
 def _is_function(element: Element) -> bool:
     return (element[0] if element.tag in _SCRIPTED else element).text in _FUNCTIONS
+
+
+def _clauses(elements: list[Element]) -> list[list[Element]]:
+    """The parts that a wide space divides. blocks.css puts the space back, except at a break."""
+    clauses: list[list[Element]] = [[]]
+    for element in elements:
+        if element.get("width") in ("1em", "2em") and clauses[-1]:
+            clauses.append([])
+        else:
+            clauses[-1].append(element)
+    return clauses
 
 
 def _runs(elements: list[Element]) -> list[Element]:

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from exercises.arcs import Arc
 from exercises.blocks import Graph, Parse
 from templates.block_words import graph_in_words, parse_in_words
-from templates.figures import Arrow, Figure, Label, Point, graph_figure, parse_figure
+from templates.figures import Arrow, Figure, Label, Point, graph_figure, node_width, parse_figure
 
 _MARGIN = 2
 _PIXELS_PER_MM = 4.8
@@ -34,10 +34,13 @@ def graph_svg(
     arcs = list(zip(graph.scores, figure.arrows, figure.labels[:count], strict=True))
     arcs.sort(key=lambda each: len(look(each[0])))
     nodes = {label.text: label for label in figure.labels[count:]}
+    hidden = [
+        nodes[new]._replace(text=old, width=node_width(old)) for old, new in (merged or {}).items()
+    ]
     parts = [
         *(_arrow(arrow, look(arc)) for arc, arrow, _ in arcs),
         *(_label(score, look(arc)) for arc, _, score in arcs),
-        *(_label(nodes[new]._replace(text=old), " merged") for old, new in (merged or {}).items()),
+        *(_label(label, " merged") for label in hidden),
         *(_label(label, look(node)) for node, label in nodes.items()),
     ]
     return _svg(figure, graph_in_words(graph), parts, " dimmed" * bool(lit))

@@ -78,7 +78,7 @@ def tree_score(scores: Scores, tree: Heads) -> float:
 
 
 def tree_sum(scores: Scores, tree: Heads) -> Formula:
-    terms = " + ".join(bracketed(scores[arc]) for arc in arcs_of(tree))
+    terms = " + ".join(bracketed(scores.get(arc, 0)) for arc in arcs_of(tree))
     return Formula(f"{terms} = {printed(tree_score(scores, tree))}")
 
 

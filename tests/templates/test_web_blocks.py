@@ -57,6 +57,7 @@ def every_block(problem):
     for asked in key_steps(problem).values():
         for made in filter(None, [asked.scene, asked.working]):
             yield from made()
+        yield from (frame.caption for frame in (asked.pictures() if asked.pictures else ()))
 
 
 @pytest.mark.parametrize("kind", stepmark.kinds())
@@ -81,7 +82,7 @@ def test_the_font_can_stretch_brackets():
 
 def test_a_sign_is_no_subtraction_and_a_long_sum_can_wrap():
     math = ElementTree.fromstring(mathml(r"\mathrm{ReLU}(-1) \times 2 - 3 = -5"))
-    assert ["".join(run.itertext()) for run in math] == ["ReLU(−1)×2−", "3=", "−5"]
+    assert ["".join(run.itertext()) for run in math[0]] == ["ReLU(−1)×2−", "3=", "−5"]
     signs = [each.get("form") for each in math.iter("mo") if each.text == "−"]
     assert signs == ["prefix", "infix", "prefix"]
     assert math.find(".//mi").text == "ReLU"

@@ -50,7 +50,7 @@ class Card:
     def scene(self) -> Markup:
         return web_blocks(self.asked.scene() if self.asked.scene else ())
 
-    @property
+    @cached_property
     def hints(self) -> list[Markup]:
         return [web_inline(say(hint)) for hint in self.asked.step.hints]
 

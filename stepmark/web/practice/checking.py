@@ -6,20 +6,19 @@ from typing import Literal
 
 from exercises.errors import InputError, counted
 from exercises.mistakes import Mistake
-from exercises.shapes import Cells, Grid, Shape, Trace
-from exercises.steps import Asked
+from exercises.shapes import Grid, Shape, Trace
 from grader.judging import Judgement
 from grader.reading.answers import read_answer
 from grader.reading.boxes import answer_from_boxes, cell_of_box
 from stepmark.drill.faults import advice, summary
 from stepmark.drill.route import Route, completed, with_prompts
-from stepmark.web.practice.work import MISFIT, is_tame, is_whole, unmasked
+from stepmark.web.practice.work import MISFIT, is_tame, is_whole, step_in_hand, unmasked
 from templates.web_form import box_name, placed
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """`cells` are what the work goes on from: at once if right, or else if the student chooses.
+    """The work goes on along `onward`: at once if right, or else if the student chooses.
 
     `off` names the boxes that are wrong.
     """
@@ -29,19 +28,21 @@ class Verdict:
     sentences: Sequence[str] = ()
     mistake: Mistake | None = None
     off: Sequence[str] = ()
-    cells: Cells | None = None
+    onward: Route | None = None
 
 
-def check_boxes(route: Route, asked: Asked, boxes: Mapping[str, str]) -> Verdict:
+def check_boxes(route: Route, boxes: Mapping[str, str]) -> Verdict:
+    asked = step_in_hand(route)
     name, shape, texts = asked.step.name, with_prompts(asked), placed(boxes)
     reading = read_answer(shape, answer_from_boxes(shape, texts))
     if reading.problems:
         return Verdict("unfinished", "Not read:", [f"{reading.problems[0]}."])
     if not reading.cells and asked.cells:
         return Verdict("unfinished", "Give an answer first.")
-    judgement = route.after(name, reading.cells).judgement(name)
+    tried = route.after(name, reading.cells)
+    judgement = tried.judgement(name)
     if judgement.share == 1:
-        return Verdict("right", cells=unmasked(completed(judgement), asked))
+        return Verdict("right", onward=_onward(tried, judgement))
     empty = _still_empty(shape, judgement)
     if empty and not judgement.wrong:
         return Verdict("unfinished", "Right so far.", empty)
@@ -51,7 +52,7 @@ def check_boxes(route: Route, asked: Asked, boxes: Mapping[str, str]) -> Verdict
         [*summary(judgement), *empty, *advice(judgement, route.problem.givens.decimals)],
         judgement.mistake,
         [box_name(at) for at in texts if cell_of_box(shape, texts, at) in judgement.wrong],
-        None if empty else _carried(route, judgement),
+        _carried(tried, judgement),
     )
 
 
@@ -63,18 +64,26 @@ def _still_empty(shape: Shape, judgement: Judgement) -> list[str]:
     return []
 
 
-def _carried(route: Route, judgement: Judgement) -> Cells | None:
-    """A wrong answer, if an exam would mark the next steps from it."""
-    name, cells = judgement.asked.step.name, unmasked(completed(judgement), judgement.asked)
-    onward = route.after(name, cells)
-    is_carried = name in onward.follower.carried_errors and onward.next_step is not None
-    is_as_written = judgement.reading.cells.keys() <= cells.keys()
-    is_sound = is_whole(onward.judgement(name)) and is_tame(onward)
-    has_gaps = set(judgement.asked.step.shape.earning(cells)) - judgement.reading.cells.keys()
-    return cells if is_carried and is_as_written and is_sound and not has_gaps else None
+def _onward(tried: Route, judgement: Judgement) -> Route:
+    cells = unmasked(completed(judgement), judgement.asked)
+    name = judgement.asked.step.name
+    return tried if cells == tried.accepted[name] else tried.after(name, cells)
 
 
-def check_move(shape: Trace, moves: Sequence[str]) -> Verdict:
+def _carried(tried: Route, judgement: Judgement) -> Route | None:
+    """The way on from a wrong answer, if an exam would mark the next steps from it."""
+    step, written = judgement.asked.step, judgement.reading.cells
+    needed = set(step.shape.earning(judgement.expected))
+    if not needed <= written.keys() <= judgement.expected.keys():
+        return None
+    onward = _onward(tried, judgement)
+    is_carried = step.name in onward.follower.carried_errors and onward.next_step is not None
+    return (
+        onward if is_carried and is_whole(onward.judgement(step.name)) and is_tame(onward) else None
+    )
+
+
+def check_move(route: Route, shape: Trace, moves: Sequence[str]) -> Verdict:
     """The last of the moves. One that is faulty is explained, and is not made."""
     assert shape.machine
     if not moves or moves[-1] not in dict(shape.moves):
@@ -85,7 +94,7 @@ def check_move(shape: Trace, moves: Sequence[str]) -> Verdict:
         return Verdict("wrong", "Not made.", run.faults, run.mistake)
     if shape.machine.costs(moves):
         return Verdict("unfinished")
-    return Verdict("right", cells=shape.cells(moves))
+    return Verdict("right", onward=route.after(step_in_hand(route).step.name, shape.cells(moves)))
 
 
 def require_sound(shape: Trace, moves: Sequence[str]) -> None:

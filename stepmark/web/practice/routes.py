@@ -12,7 +12,6 @@ from fastapi.responses import RedirectResponse
 from exercises.catalogue import find_kind, kind_names, topic_of
 from exercises.errors import InputError
 from exercises.problem import key_steps, rounding_rule, statement
-from exercises.shapes import Cells
 from stepmark.drill.recipe import SEEDS
 from stepmark.drill.route import Route, with_prompts
 from stepmark.web.access import ANYONE
@@ -109,11 +108,10 @@ def read(address: TheAddress, work: Work) -> dict[str, Any]:
 @_pages.post(f"{PROBLEM}/check")
 def check(address: TheAddress, work: Work) -> dict[str, Any]:
     route = route_of(address.problem, work.done)
-    asked = step_in_hand(route)
-    trace = trace_of(asked)
-    verdict = check_move(trace, work.moves) if trace else check_boxes(route, asked, work.boxes)
-    if verdict.state == "right":
-        return _going_on(route, work.done, verdict.cells or {})
+    trace = trace_of(step_in_hand(route))
+    verdict = check_move(route, trace, work.moves) if trace else check_boxes(route, work.boxes)
+    if verdict.state == "right" and verdict.onward:
+        return _going_on(verdict.onward, work.done)
     if trace and verdict.state == "unfinished":
         return {"standing": standing(trace, work.moves)}
     return {"verdict": fragment("verdict", verdict=verdict), "off": verdict.off}
@@ -122,11 +120,10 @@ def check(address: TheAddress, work: Work) -> dict[str, Any]:
 @_pages.post(f"{PROBLEM}/keep")
 def keep(address: TheAddress, work: Work) -> dict[str, Any]:
     route = route_of(address.problem, work.done)
-    asked = step_in_hand(route)
-    cells = None if trace_of(asked) else check_boxes(route, asked, work.boxes).cells
-    if cells is None:
+    onward = None if trace_of(step_in_hand(route)) else check_boxes(route, work.boxes).onward
+    if onward is None:
         raise InputError("The work cannot go on from this answer. Try again, or show the step.")
-    return _going_on(route, work.done, cells)
+    return _going_on(onward, work.done)
 
 
 @_pages.post(f"{PROBLEM}/show")
@@ -134,16 +131,13 @@ def show(address: TheAddress, work: Work) -> dict[str, Any]:
     route = route_of(address.problem, work.done)
     asked = step_in_hand(route)
     cells = asked.step.round_cells(asked.cells, address.problem.givens.decimals)
-    return _going_on(route, work.done, cells, shown=True)
+    return _going_on(route.after(asked.step.name, cells), work.done, shown=True)
 
 
-def _going_on(
-    route: Route, done: Sequence[Done], cells: Cells, shown: bool = False
-) -> dict[str, Any]:
-    step = step_in_hand(route).step
-    entry = Done(step=step.name, answer=step.shape.json(cells), shown=shown)
-    cards = cards_from(route.after(step.name, cells), [*done, entry], len(done))
-    return {"done": entry.model_dump(), "cards": cards}
+def _going_on(onward: Route, done: Sequence[Done], shown: bool = False) -> dict[str, Any]:
+    name, cells = list(onward.accepted.items())[-1]
+    entry = Done(step=name, answer=onward.follower.asked[name].step.shape.json(cells), shown=shown)
+    return {"done": entry.model_dump(), "cards": cards_from(onward, [*done, entry], len(done))}
 
 
 router = APIRouter()

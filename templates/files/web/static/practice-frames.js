@@ -29,9 +29,19 @@ function glide(part, from, to) {
   part.animate({ transform: [`translate(${x}px, ${y}px)`, "none"], ...fading }, GLIDE);
 }
 
+// A long sentence scrolls on a phone, and should stay where the work is.
+function keepInSight(from, to) {
+  const [old, box] = [from, to].map((frame) => frame.querySelector(".block-figure"));
+  if (!old || !box) return;
+  box.scrollLeft = old.scrollLeft;
+  const lit = box.querySelector(".lit")?.getBoundingClientRect();
+  if (lit) box.scrollLeft += lit.x + lit.width / 2 - box.getBoundingClientRect().x - box.clientWidth / 2;
+}
+
 /** Runs `swap`, which takes one frame away and shows the other. */
 function change(player, from, to, swap) {
   const before = placesIn(from);
+  keepInSight(from, to);
   swap();
   player.querySelector("[aria-live]").textContent = to.querySelector("figcaption").textContent;
   if (isStill()) return;

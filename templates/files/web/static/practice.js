@@ -44,7 +44,8 @@ function inTurn(task) {
     try {
       await task();
     } catch (error) {
-      trouble.textContent = error.message + (error.status === 0 ? " Your work is kept." : "");
+      const again = steps.children.length ? "try again" : "reload the page";
+      trouble.textContent = error.message + (error.status ? "" : ` Your work is kept, so ${again}.`);
       if (error.status === 400) restart.hidden = false;
       bringIntoView(trouble, "nearest");
     }
@@ -93,7 +94,11 @@ function giveHint(button) {
 }
 
 async function resume() {
-  if (work.done.length || work.moves.length) steps.innerHTML = (await ask("resume")).cards;
+  if (work.done.length || work.moves.length) {
+    // The page came with the first step, which must take no answer that is meant for a later one.
+    steps.replaceChildren();
+    steps.innerHTML = (await ask("resume")).cards;
+  }
   startPlayers(steps);
   for (const input of inputsOf(steps)) setText(input, work.boxes[input.dataset.box] ?? "");
 }

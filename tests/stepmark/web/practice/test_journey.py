@@ -1,0 +1,168 @@
+"""Practice in Chromium, at desktop and phone size."""
+
+import pytest
+
+import stepmark
+from exercises.problem import key_steps
+from tests.browsing import fits_the_screen
+from tests.practising import boxes_for
+
+expect = pytest.importorskip("playwright.sync_api").expect
+
+
+@pytest.fixture
+def visit(serve, new_page):
+    address = serve(None).address
+
+    def go(path, motion="reduce"):
+        page = new_page()
+        page.emulate_media(reduced_motion=motion)
+        page.goto(address + path)
+        return page
+
+    return go
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def fill(page, asked, cells):
+    for box, text in boxes_for(asked, cells).items():
+        page.locator(f'.posed [data-box="{box}"]').fill(text)
+
+
+def tab_to(page, selector):
+    for _ in range(40):
+        page.keyboard.press("Tab")
+        if page.evaluate("selector => document.activeElement.matches(selector)", selector):
+            return
+    raise AssertionError(f"The keyboard cannot reach {selector}.")
+
+
+def test_a_student_picks_a_problem_errs_takes_hints_and_finishes(visit):
+    page = visit("/practice")
+    assert fits_the_screen(page)
+    page.get_by_role("link", name="Attention, easy", exact=True).click()
+    page.wait_for_url("**/practice/attention/easy/*")
+    page.goto(page.url.rpartition("/")[0] + "/7")
+    scores, scaled, _, output = key_steps(stepmark.generate("attention", 7, "easy")).values()
+
+    page.locator("[data-box]").first.fill("0,25")
+    expect(page.locator(".readings")).to_contain_text("0,25 read as 0.25")
+    fill(page, scores, scores.cells)
+    press(page, "Check")
+    expect(page.locator(".step.right")).to_have_count(1)
+
+    mistake, cells = next(iter(scaled.mistaken_cells.items()))
+    fill(page, scaled, cells)
+    press(page, "Check")
+    expect(page.locator(".verdict")).to_contain_text(mistake.explanation)
+    assert page.locator("input.off").count() == 2
+    press(page, "Hint")
+    expect(page.get_by_text("Hint 2 of 2")).to_be_hidden()
+    press(page, "Another hint")
+    expect(page.get_by_text("Hint 2 of 2")).to_be_visible()
+
+    fill(page, scaled, scaled.cells)
+    page.reload()
+    expect(page.locator('.posed [data-box="0,1"]')).to_have_value("1.41")
+    press(page, "Check")
+    expect(page.locator(".step.right")).to_have_count(2)
+    press(page, "Show this step")
+    expect(page.locator(".current .bars")).to_be_visible()
+    for _ in range(3):
+        press(page, "Forward")
+    expect(page.locator(".current .heat-map")).to_contain_text("these 0.58")
+
+    fill(page, output, output.cells)
+    press(page, "Check")
+    expect(page.locator(".end")).to_contain_text("You got 3 of 4 steps right.")
+    assert fits_the_screen(page)
+    press(page, "Start again")
+    expect(page.locator(".step")).to_have_count(1)
+
+
+def test_a_problem_is_solved_by_keyboard_alone_with_a_slip_carried_on(visit):
+    page = visit("/practice/seq2seq-loss/easy/7")
+    key = stepmark.generate("seq2seq-loss", 7, "easy").key()
+    key["losses"][0] += 1
+
+    def type_in(numbers):
+        tab_to(page, ".posed [data-box]")
+        for number in numbers:
+            page.keyboard.type(f"{number:.2f}\n")
+
+    type_in(key["probabilities"])
+    expect(page.locator(".right .outcome")).to_be_focused()
+    type_in(key["losses"])
+    expect(page.locator(".verdict")).to_contain_text("1 of 4 cells is off.")
+    tab_to(page, "[data-action=keep]")
+    page.keyboard.press("Enter")
+    expect(page.locator(".kept .outcome")).to_be_focused()
+    type_in([sum(key["losses"])])
+    expect(page.locator(".follows")).to_contain_text("Right, given your own earlier values.")
+
+
+def test_the_stack_and_buffer_move_with_each_sound_move(visit):
+    page = visit("/practice/arc-eager/medium/7")
+    moves = stepmark.generate("arc-eager", 7).key()["transitions"]
+    stack = page.locator(".posed .stack li")
+    page.click("[data-move=SH]")
+    expect(stack).to_have_text(["ROOT", "Later"])
+    page.click("[data-move=RE]")
+    expect(page.locator(".verdict")).to_contain_text("Not made.")
+    page.reload()
+    expect(stack).to_have_text(["ROOT", "Later"])
+    assert fits_the_screen(page)
+    for move in moves[1:]:
+        page.click(f"[data-move={move}]")
+    expect(page.locator(".end")).to_contain_text("Solved")
+
+
+@pytest.mark.parametrize("motion", ["no-preference", "reduce"])
+def test_a_solution_steps_forward_and_moves_only_if_motion_is_welcome(visit, motion):
+    page = visit("/practice/cle/medium/7/solution", motion)
+    expect(page.locator(".step:visible")).to_have_count(1)
+    for _ in range(2):
+        press(page, "Next step")
+    player = page.locator(".player").nth(2)
+    lit = player.locator(".current .figure-node.lit")
+    expect(lit).to_have_text(["dinner", "we", "worked"])
+    gliding = player.evaluate("""player => {
+        player.querySelector("[data-turn='1']").click();
+        return player.querySelector(".current svg").getAnimations({subtree: true}).length;
+    }""")
+    assert bool(gliding) == (motion == "no-preference")
+    expect(lit).to_have_text(["C1"])
+    tab_to(page, ".controls button")
+    page.keyboard.press("ArrowRight")
+    expect(player.locator("[aria-live]")).to_contain_text("ROOT → C1")
+    assert fits_the_screen(page)
+
+
+def test_the_statement_stays_within_reach_and_its_brackets_stretch(visit):
+    page = visit("/practice/transformer-layer/easy/7/solution")
+    assert page.evaluate(
+        """async () => (await document.fonts.load("1em 'Stepmark Maths'")).length"""
+    )
+    matrix = page.locator(".block-matrix").nth(3)
+    bracket = matrix.locator("mo[fence]").first.bounding_box()
+    assert bracket["height"] > 0.9 * matrix.locator("mtable").bounding_box()["height"] > 50
+    press(page, "Show every step")
+    page.locator("#try-one").scroll_into_view_if_needed()
+    if page.viewport_size["width"] < 1000:
+        press(page, "See the problem")
+    expect(page.get_by_text("Take the token").last).to_be_in_viewport()
+
+
+def test_a_dropped_connection_loses_nothing(visit):
+    page = visit("/practice/attention/easy/7")
+    scores = key_steps(stepmark.generate("attention", 7, "easy"))["scores"]
+    fill(page, scores, scores.cells)
+    page.context.set_offline(True)
+    press(page, "Check")
+    expect(page.get_by_role("alert")).to_contain_text("Your work is kept")
+    page.context.set_offline(False)
+    press(page, "Check")
+    expect(page.locator(".step.right")).to_have_count(1)
