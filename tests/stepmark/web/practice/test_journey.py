@@ -73,7 +73,7 @@ def test_a_student_picks_a_problem_errs_takes_hints_and_finishes(visit):
     expect(page.locator(".current .bars")).to_be_visible()
     for _ in range(3):
         press(page, "Forward")
-    expect(page.locator(".current .heat-map")).to_contain_text("these 0.58")
+    expect(page.locator(".current .heat-map")).to_contain_text("these 0.57")  # From 1.41, as typed.
 
     fill(page, output, output.cells)
     press(page, "Check")
