@@ -49,10 +49,9 @@ def _correct_sheet(office: Office, code: str, checks: Sequence[Check], stamp: St
     attempt = scanned_attempt(office.store, office.exam().by_code[code])
     if not (attempt and (paper := read_paper(office.store, code))):
         return list(checks)
-    keys = {(box.scan, box.index): key for key, box in paper.boxes.items()}
     made, late = [], []
     for check in checks:
-        key = keys.get((check.scan, check.box))
+        key = paper.key_at(check.scan, check.box)
         if key is None or paper.boxes[key].read.holds == "writing":
             late.append(check)
             continue

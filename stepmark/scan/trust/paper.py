@@ -50,6 +50,9 @@ class Paper:
             inks.setdefault(key.question, {}).setdefault(key.step, {})[key[2:]] = box.ink
         return inks
 
+    def key_at(self, scan: int, index: int) -> BoxKey | None:
+        return next((k for k, b in self.boxes.items() if (b.scan, b.index) == (scan, index)), None)
+
     def inks(self, question: str) -> dict[str, dict[Place, Ink]]:
         """By step."""
         return self._inks.get(question, {})

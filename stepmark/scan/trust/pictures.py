@@ -18,7 +18,7 @@ from stepmark.store.store import Store
 MASK = (190, 196, 204)
 OUTLINE = (36, 90, 200)
 # In millimetres. Prose strays further from its lines than a number does from its box.
-BOX_MARGIN, PROSE_MARGIN = 3, 10
+BOX_MARGIN, PROSE_MARGIN = 4, 10
 
 
 def boxes_on(store: Store, scan: int) -> list[ScannedBox]:

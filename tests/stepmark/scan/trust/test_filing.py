@@ -71,12 +71,8 @@ def test_pending_shows_in_every_output(built):
     assert "1 of 2 students fully marked" in built.read("exam/results/report.html")
     for lms in "canvas", "moodle", "d2l":
         assert "wait for a person: 007" in built.run("export", lms, "exam", status=2)
-    pdf = " ".join(page_texts(Path("exam/results/feedback/007.pdf")))
-    for text in (
-        built.read("exam/results/feedback/007.txt"),
-        pdf,
-        built.run("review", "exam", "007"),
-    ):
+    assert "Total: pending" in page_texts(Path("exam/results/feedback/007.pdf"))[0]
+    for text in built.read("exam/results/feedback/007.txt"), built.run("review", "exam", "007"):
         assert "yet to check how the scan" in " ".join(text.split())
     built.run("release", "exam")
     with in_office() as office:
