@@ -64,9 +64,9 @@ def _milliseconds_to_draw(kind: str, difficulty: str, draws: int) -> list[float]
     stepmark.generate(kind, -1, difficulty)
     times = []
     for seed in range(draws):
-        start = time.perf_counter()
+        start = time.process_time()
         stepmark.generate(kind, seed, difficulty)
-        times.append((time.perf_counter() - start) * 1000)
+        times.append((time.process_time() - start) * 1000)
     return times
 
 

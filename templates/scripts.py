@@ -9,9 +9,8 @@ from textwrap import wrap
 
 from pydantic_core import to_json
 
-from exercises.blocks import Text
 from exercises.errors import printable
-from exercises.problem import Problem, key_steps, statement
+from exercises.problem import Problem, key_steps
 from exercises.rounding import printed
 from exercises.shapes import Choice, Grid, Writing
 from grader.cell_marks import MarkedCell, marked_cells
@@ -123,7 +122,7 @@ def in_detail(step: MarkedStep, problem: Problem, judgement: Judgement | None) -
         ]
     return replace(
         step,
-        prompt=_question(problem) if isinstance(shape, Writing) else plain_text(asked.prompt),
+        prompt=plain_text(asked.prompt),
         explanation=judgement.mistake.explanation if judgement.mistake else "",
         cells=[replace(cell, written=" ".join(as_typed(cell.written))) for cell in cells],
         width=len(shape.columns) if isinstance(shape, Grid) else 1,
@@ -131,9 +130,15 @@ def in_detail(step: MarkedStep, problem: Problem, judgement: Judgement | None) -
     )
 
 
-def _question(problem: Problem) -> str:
-    """A written answer's step says only "Your answer", and its statement is what was asked."""
-    return "\n".join(plain_text(block) for block in statement(problem) if isinstance(block, Text))
+def with_prompts(script: MarkedScript, prompts: Mapping[str, str]) -> MarkedScript:
+    """`prompts` are the open questions', by id. Their one step says only "Your answer"."""
+    questions = [
+        replace(each, steps=[replace(step, prompt=prompts[each.id]) for step in each.steps])
+        if each.id in prompts
+        else each
+        for each in script.questions
+    ]
+    return replace(script, questions=questions)
 
 
 def _spelt_out(letters: str, texts: Mapping[str, str]) -> str:
@@ -150,4 +155,17 @@ def feedback_source(script: MarkedScript, size: str, overrides: Path | None) -> 
 
 
 def feedback_text(script: MarkedScript, overrides: Path | None = None) -> str:
-    return render("feedback.txt.j2", overrides, script=script)
+    return render("feedback.txt.j2", overrides, script=script, lines_written=_lines_written)
+
+
+def _lines_written(step: MarkedStep) -> Sequence[str]:
+    """Answers from the web and from scans are held as JSON, which no student wrote."""
+    is_json = len(step.written) == 1 and step.written[0].startswith(("[", '{"'))
+    if step.unread or not (is_json and step.cells):
+        return step.written
+    rows = [step.cells[at : at + step.width] for at in range(0, len(step.cells), step.width)]
+    return [
+        (f"{row[0].row}: " if row[0].row else "") + "  ".join(c.written or "_" for c in row)
+        for row in rows
+        if any(cell.written for cell in row)
+    ]

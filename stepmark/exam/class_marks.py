@@ -2,8 +2,9 @@
 
 import json
 import zlib
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from stepmark.exam.definition import Definition
@@ -13,6 +14,7 @@ from stepmark.exam.opened import BuiltExam, Office
 from stepmark.exam.scripts import Case, Result, abridged, is_abridged, mark_case
 from stepmark.exam.standing import standing_attendance, standing_overrides
 from stepmark.store.records import Attempt, Student
+from templates.scripts import with_prompts
 
 
 @dataclass(frozen=True)
@@ -43,19 +45,19 @@ class Record(NamedTuple):
 
 
 class Packed(NamedTuple):
-    """A whole result, in a thirtieth of its memory."""
+    """A whole result, in a thirtieth of its memory. `prompts` are the open questions'."""
 
     data: bytes
     student: Student
     is_released: bool
+    prompts: Mapping[str, str]
 
     def thawed(self) -> Result:
+        """A corrected name or prompt shows even on released marks."""
         result = _WHOLE.unpacked(self.data)
-        if not self.is_released:
-            return result
-        # A corrected name shows even on released marks.
-        script = result.script and replace(result.script, name=self.student.name)
-        return replace(result, student=self.student, script=script, is_released=True)
+        script = result.script and with_prompts(result.script, self.prompts)
+        script = script and replace(script, name=self.student.name)
+        return replace(result, student=self.student, script=script, is_released=self.is_released)
 
 
 @dataclass(frozen=True)
@@ -125,7 +127,9 @@ def packed_results(office: Office, exam: BuiltExam, records: Sequence[Record]) -
     pairs = [(each.case, each.frozen if each.is_released() else None) for each in records]
     tasks = [(case.student.id, case) for case, released in pairs if not released]
     fresh = iter(_WHOLE.packed(office, exam.definition, tasks))
-    return [Packed(data or next(fresh), case.student, bool(data)) for case, data in pairs]
+    questions = exam.definition.questions
+    prompts = {q.id: q.drawn("", Path()).givens.prompt.strip() for q in questions if q.is_open}
+    return [Packed(data or next(fresh), case.student, bool(data), prompts) for case, data in pairs]
 
 
 def _basis(case: Case) -> str:
@@ -144,7 +148,7 @@ def _whole(definition: Definition, case: Case) -> Result:
 def _summary(definition: Definition, record: Record) -> Result:
     case = record.case
     if record.frozen and record.is_released():
-        return abridged(Packed(record.frozen, case.student, True).thawed())
+        return abridged(Packed(record.frozen, case.student, True, {}).thawed())
     return replace(mark_case(definition, case, in_full=False), basis=_basis(case))
 
 

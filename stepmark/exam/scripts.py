@@ -89,12 +89,14 @@ def mark_case(definition: Definition, case: Case, in_full: bool = True) -> Resul
             own, judgements = _marked(definition, problem, answers, question.points)
         else:
             own, judgements = pending_marks(problem, question.points, NO_SCRIPT), {}
-        if waiting := attempt and attempt.waiting.get(question.id):
+        if waiting := attempt.waiting.get(question.id, {}) if attempt else {}:
             own = _held_back(own, waiting)
             judgements = {name: each for name, each in judgements.items() if name not in waiting}
         own = overridden(own, [each for each in overrides if each.question == question.id])
         marks[question.id], title = own, question_title(question)
         steps = (_every_step if in_full else _telling_steps)(problem, answers, own, judgements)
+        # What a scan may say is only a guess at what the student wrote.
+        steps = [replace(s, written=(), key=()) if s.name in waiting else s for s in steps]
         questions.append(
             MarkedQuestion(question.id, title, _shown(score(own)), printed(own.out_of), steps)
         )
@@ -192,6 +194,10 @@ def _counting(
         return rivals[-1] if rivals else None
     if definition.submission == "first":
         return min(rivals, key=lambda rival: rival[0].modified)
+    for attempt, sheet in reversed(rivals):
+        # A scan that waits for a person may yet turn out to be the best.
+        if attempt.answers and any(attempt.waiting.get(each.id) for each in definition.counted):
+            return attempt, sheet
     return max(reversed(rivals), key=lambda rival: earned(definition, rival[0].answers, rival[1]))
 
 

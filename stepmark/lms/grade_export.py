@@ -166,6 +166,7 @@ def _refusal(reasons: Sequence[str], results: Sequence[Result], folder: Path) ->
         )
     if "pending" in statuses:
         lines.append(f"`stepmark override {exam} --blank marks.csv` lists what waits for a mark.")
+        lines.append(f"Any scanned boxes are confirmed on the pages of `stepmark serve {exam}`.")
     if any(result.is_released for result in results):
         lines.append(f"Released marks then need `stepmark regrade {exam}`.")
     return "\n".join([*lines, "Or leave them out with --force."])

@@ -2,6 +2,8 @@ import pypdfium2
 import pytest
 
 from stepmark.report import handing_back
+from stepmark.store.connecting import open_store
+from stepmark.store.records import Stamp
 from templates import environment
 
 FEEDBACK = "exam/results/feedback/*"
@@ -73,6 +75,25 @@ def test_feedback_on_an_open_question_says_what_was_asked(desk):
     assert "Why scale the scores?" in desk.read("exam/results/feedback/007.txt")
     pdf = pypdfium2.PdfDocument(desk.folder / "exam/results/feedback/007.pdf")
     assert any("Why scale the scores?" in page.get_textpage().get_text_range() for page in pdf)
+
+
+def test_answers_that_came_as_json_are_shown_as_rows(built):
+    answers = {"q2": {"losses": [0.22, None, 0.5]}}
+    built.grade(built.write("a.json", {"student": "007", "answers": answers}))
+    assert "You wrote  0.22  _  0.5\n" in built.read("exam/results/feedback/007.txt")
+
+
+def test_a_scan_that_waits_is_not_passed_over_and_its_guess_is_not_shown(desk):
+    desk.write("exam.toml", 'submission = "best"\n' + desk.read("exam.toml"))
+    desk.build("--no-keys")
+    desk.grade(desk.write("a.json", [script("007", 123), script("007", 0.69)]), "--no-feedback")
+    with open_store(desk.folder / "exam/stepmark.db") as store:
+        misread = store.attempts()["007"][0]
+        store.reread(misread.number, misread.answers, {"q2": {"total": "Faint."}}, Stamp())
+    desk.grade()
+    text = desk.read("exam/results/feedback/007.txt")
+    assert desk.totals()["007"] == "pending"
+    assert "total: pending, out of" in text and "123" not in text
 
 
 def test_feedback_follows_an_edit_to_the_instructors_template(desk):
