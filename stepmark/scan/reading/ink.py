@@ -11,7 +11,8 @@ from stepmark.scan.reading.boxes import BoxToRead
 from stepmark.scan.reading.frames import MM, Darkness, Frame, find_frame, rub_out
 from stepmark.scan.reading.owners import Blots
 
-MARGIN = 6 * MM
+# Room for ink over the edge, and for judging the paper beside the outermost boxes.
+MARGIN = 10 * MM
 FAINTEST_INK = 0.05
 
 

@@ -1,13 +1,13 @@
 """Reading one line of handwriting, and weighing the reading against the ink."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
 from stepmark.scan.reading.boxes import BoxReading, BoxToRead
 from stepmark.scan.reading.meanings import meaning
-from stepmark.scan.reading.recogniser import BEAM, recognise
+from stepmark.scan.reading.recogniser import BEAM, likeliest, recognise
 from stepmark.scan.reading.strokes import Strokes
 
 # How much of the picture's height the ink fills, and how much it is widened. Letters need room.
@@ -79,7 +79,7 @@ def _look(strokes: Strokes, box: BoxToRead, fill: float, stretch: float) -> Look
         # A word that was not seen at all must not vanish from the list.
         endings = {text or "?": p for text, p in recognise(part, fill, stretch).items()}
         longer = {f"{a} {b}".strip(): p * q for a, p in texts.items() for b, q in endings.items()}
-        texts = dict(Counter(longer).most_common(4 * BEAM))
+        texts = likeliest(longer, 4 * BEAM)
     chances: dict[str, float] = defaultdict(float)
     for text, chance in texts.items():
         if meant := meaning(text, box):

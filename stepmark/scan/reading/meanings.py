@@ -8,6 +8,8 @@ from stepmark.scan.reading.boxes import BoxToRead
 
 _DECIMAL = r"(?:\d+(?:\.\d+)?|\.\d+)"
 _NUMBER = re.compile(rf"[-+]?{_DECIMAL}(?:/\d+|e[-+]?\d{{1,2}})?%?")
+# Anywhere else, a slash is a leaning 1. So is the one in 0.03/2.
+_FRACTION = re.compile(r"[-+]?(?:[1-9]\d*|\d*\.\d)/[1-9]\d*")
 _INFINITY = re.compile(r"-(?:[i1l]nf(?:inity)?|∞)", re.IGNORECASE)
 # Only shapes that a hand makes alike. In a number, an S or a B is still out of place.
 _AS_DIGITS = str.maketrans("oOоОοΟDlI|丨,", "00000001111.")
@@ -32,8 +34,7 @@ def _number(text: str) -> str | None:
     if _INFINITY.fullmatch(joined):
         return "-inf"
     number = joined.translate(_AS_DIGITS)
-    # A leaning 1 is a slash only between two whole numbers.
-    if not re.fullmatch(r"[-+]?[1-9]\d*/[1-9]\d*", number):
+    if not _FRACTION.fullmatch(number):
         number = number.replace("/", "1")
     # 05 is far more often 0.5 with a faint point than it is five.
     if not _NUMBER.fullmatch(number) or re.match(r"[-+]?0\d", number):
@@ -65,13 +66,16 @@ def _several(text: str, words: tuple[str, ...]) -> str | None:
     text = re.sub(r"^[({](.*)[)}]$", r"\1", text)
     separators = "".join(each for each in _SEPARATORS if each not in words)
     spaced = re.sub(r"#[# ]*", " ##", re.sub(f"[ {re.escape(separators)}]", " ", text))
-    found = [_parted(chunk, words) for chunk in spaced.split()]
+    if all(word.isdigit() for word in words):
+        found = [each if (each := _number(chunk)) in words else None for chunk in spaced.split()]
+    else:
+        found = [_parted(chunk, words) for chunk in spaced.split()]
     return " ".join(filter(None, found)) if found and all(found) else None
 
 
 def _parted(chunk: str, words: tuple[str, ...]) -> str | None:
-    """The recogniser often misses a space, but 45 must not become the ids 4 and 5."""
-    if (word := _one(chunk, words)) or all(each.isdigit() for each in words):
+    """The recogniser often misses a space."""
+    if word := _one(chunk, words):
         return word
     outline, known = _outline(chunk), _by_outline(words)
     ways: list[list[list[str]]] = [[[]]]

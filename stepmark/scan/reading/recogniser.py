@@ -1,11 +1,12 @@
 """The text recogniser that comes with rapidocr, run directly to get every likely reading."""
 
 import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Mapping
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import cv2
 import numpy as np
@@ -20,6 +21,8 @@ HEIGHT = 48
 WIDEST = 1600
 BEAM = 24
 LEAST_CHANCE = 0.002
+
+Key = TypeVar("Key")
 
 # The model also knows Chinese, and takes some plain strokes for its characters.
 _SAME = str.maketrans("一—–−‐ー_。、·•〇○", "------_.,..00")
@@ -55,7 +58,7 @@ def recognise(strokes: Darkness, fill: float, stretch: float) -> dict[str, float
         likely: dict[str, float] = defaultdict(float)
         for at in np.flatnonzero(column > LEAST_CHANCE):
             likely[characters[at]] += float(column[at])
-        columns.append(dict(Counter(likely).most_common(8)))
+        columns.append(likeliest(likely, 8))
     return likely_texts(columns)
 
 
@@ -79,9 +82,13 @@ def likely_texts(columns: list[dict[str, float]]) -> dict[str, float]:
             for character, its_chance in column.items():
                 added = "" if character == last else character
                 longer[text + added, character] += chance * its_chance
-        beam = dict(Counter(longer).most_common(2 * BEAM))
+        beam = likeliest(longer, 2 * BEAM)
     texts: dict[str, float] = defaultdict(float)
     for (text, _), chance in beam.items():
         texts[text.strip()] += chance
     total = sum(texts.values())
-    return {text: chance / total for text, chance in Counter(texts).most_common(BEAM)}
+    return {text: chance / total for text, chance in likeliest(texts, BEAM).items()}
+
+
+def likeliest(chances: Mapping[Key, float], count: int) -> dict[Key, float]:
+    return dict(sorted(chances.items(), key=lambda each: -each[1])[:count])

@@ -1,0 +1,96 @@
+"""A simulated class that sits a real exam on paper, and the pile that the scanner makes of it."""
+
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from random import Random
+
+import cv2
+
+from benchmarks.timing import STEPMARK, timed
+from exercises.problem import Problem
+from grader.simulated_class import honest_answers
+from stepmark.exam.opened import at_work_in
+from stepmark.store.pages import printed_sheet
+from tests.handwriting import Hand, box_texts, written_pages
+from tests.scanning import degraded, write_pile
+
+EXAM = """
+title = "Scanning benchmark"
+seed = "the benchmark's seed, which is no secret: {seed}"
+question = [
+  {{ kind = "cle", points = 6 }},
+  {{ kind = "edge-weights", points = 3, ask = ["scores"] }},
+  {{ kind = "arc-eager", points = 4 }},
+  {{ kind = "seq2seq-loss", points = 3, difficulty = "easy" }},
+  {{ kind = "attention", points = 4, difficulty = "easy" }},
+]
+"""
+# A student's chance of sound work on a question is up to this, for an average near 70%.
+MOST_CARE = 0.7
+# Shares of written boxes: crossed out and written again, crossed out and left, over the edge.
+CORRECTED, WITHDRAWN, OVERRUN = 0.02, 0.005, 0.03
+LOOKS = {"office": 60, "poor": 20, "phone": 20}
+PRINTED_DPI = 300
+
+
+@dataclass(frozen=True)
+class Script:
+    """`texts` is what the student means, by question, step, row and column."""
+
+    student: str
+    sheet: str
+    pdf: Path
+    layout: dict
+    problems: dict[str, Problem]
+    texts: dict[tuple, str]
+    withdrawn: dict[tuple, str]
+
+
+def sit(folder: Path, size: int, seed: int) -> list[Script]:
+    """Builds the exam in `folder`/exam."""
+    (folder / "exam.toml").write_text(EXAM.format(seed=seed))
+    timed(folder, *STEPMARK, "build", "exam.toml", "--variants", size, "--out", "exam", "--no-keys")
+    scripts = []
+    with at_work_in(folder / "exam") as office:
+        exam = office.exam()
+        for sheet in exam.sheets:
+            random = Random(f"{seed} {len(scripts)}")
+            problems = {each.id: each.problem_on(sheet) for each in exam.definition.questions}
+            care = random.uniform(0, MOST_CARE)
+            answers = {q: honest_answers(problem, random, care) for q, problem in problems.items()}
+            texts = box_texts(problems, answers)
+            withdrawn = {box: texts.pop(box) for box in list(texts) if random.random() < WITHDRAWN}
+            (layout,) = printed_sheet(office.store, sheet.code)[1]
+            paper = office.folder.sheet(sheet), layout.positions
+            scripts.append(Script(sheet.student.id, sheet.code, *paper, problems, texts, withdrawn))
+    return scripts
+
+
+def _scan_one(folder: Path, shapes: str, looks: dict, seed: str, script: tuple) -> None:
+    cv2.setNumThreads(1)
+    sheet, pdf, layout, texts, withdrawn = script
+    hand, random = Hand(seed, shapes, CORRECTED, OVERRUN), Random(seed)
+    pages = written_pages(pdf.read_bytes(), layout, texts, hand, PRINTED_DPI, withdrawn)
+    for number, page in enumerate(pages, 1):
+        (look,) = random.choices(list(looks), list(looks.values()))
+        scan = degraded(page, PRINTED_DPI / 25.4, random, look)
+        cv2.imwrite(str(folder / f"{sheet}-{number}.jpg"), scan, [cv2.IMWRITE_JPEG_QUALITY, 95])
+
+
+def scan_pages(folder: Path, scripts: list[Script], shapes: str, looks: dict, seed: int) -> None:
+    """Leaves a picture of each page in `folder`."""
+    seeds = [f"{seed} {at}" for at in range(len(scripts))]
+    papers = [(each.sheet, each.pdf, each.layout, each.texts, each.withdrawn) for each in scripts]
+    with ProcessPoolExecutor(2) as pool:
+        list(pool.map(partial(_scan_one, folder, shapes, looks), seeds, papers))
+
+
+def shuffled_pile(path: Path, scripts: list[Script]) -> list[tuple[str, int]]:
+    """Joins the pictures beside `path` into one PDF. Gives each page's sheet and number."""
+    pages = [(each.sheet, at + 1) for each in scripts for at in range(each.layout["pages"])]
+    Random(0).shuffle(pages)
+    pictures = (path.with_name(f"{sheet}-{number}.jpg") for sheet, number in pages)
+    write_pile(path, (cv2.imread(str(each), cv2.IMREAD_GRAYSCALE) for each in pictures))
+    return pages

@@ -1,0 +1,209 @@
+"""Marks a simulated class from its scanned paper, and sets that against the same answers typed.
+
+Usage, from the top of the checkout: python -m benchmarks.scan [--scripts N]
+Needs Linux, and the handwriting fonts that tests/glyphs.py names. The simulated reviewer sees only
+the boxes that are sent to a person, and is never wrong. Exits with 1 if a target is missed.
+"""
+
+import os
+import resource
+import shutil
+import sys
+from collections import Counter
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+import stepmark
+from benchmarks.paper_class import LOOKS, Script, scan_pages, shuffled_pile, sit
+from benchmarks.timing import STEPMARK, Line, Run, timed
+from exercises.problem import form
+from exercises.shapes import Trace
+from grader.diagnosis import follow
+from grader.following import Script as Answers
+from grader.reading.answers import read_answer
+from grader.reading.boxes import answer_from_boxes, boxes_from_cells, cell_of_box
+from stepmark.exam.class_marks import class_marks
+from stepmark.exam.opened import Office, at_work_in
+from stepmark.scan.trust.correcting import Check, correct
+from stepmark.scan.trust.filing import boxes_to_check
+from stepmark.scan.trust.paper import read_paper
+from stepmark.store.pages import scans_on_record
+from stepmark.store.records import Stamp
+from tests import glyphs, scanning
+
+# The smaller pile is this many times smaller, and the larger may take this much more memory.
+SMALLER, MOST_GROWTH = 4, 1.15
+
+
+def scanned(folder: Path, exam: str, pile: str) -> tuple[Run, float]:
+    """Also gives the seconds of CPU. A page that is set aside is counted, so it is no failure."""
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    run = timed(folder, "sh", "-c", '"$@"; [ $? -le 1 ]', "sh", *STEPMARK, "scan", exam, pile)
+    return run, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+
+
+def review(office: Office, scripts: list[Script]) -> dict[str, dict[tuple, str]]:
+    """Says what each queried box holds, until none is left. Gives why each was, by sheet."""
+    texts = {each.sheet: each.texts for each in scripts}
+    asked: dict[str, dict[tuple, str]] = {sheet: {} for sheet in texts}
+    while queue := boxes_to_check(office):
+        checks = []
+        for sheet, queries in queue.items():
+            if queries.keys() & asked[sheet].keys():
+                sys.exit(f"Sheet {sheet} is queried again about a box that was confirmed.")
+            asked[sheet] |= queries
+            boxes = read_paper(office.store, sheet).boxes
+            for key in queries:
+                box = boxes[key]
+                checks.append(Check(box.scan, box.index, box.ink.text, texts[sheet].get(key, "")))
+        correct(office, checks, Stamp.now("simulated reviewer"))
+    return asked
+
+
+def of_step(texts: dict[tuple, str], question: str, step: str) -> dict[tuple, str]:
+    return {key[2:]: text for key, text in texts.items() if key[:2] == (question, step) and text}
+
+
+def wrong_boxes(judgement, texts: dict[tuple, str]) -> set[tuple]:
+    """Those that cost marks. In a trace, they are the moves that lose an arc or are illegal."""
+    shape = judgement.asked.step.shape
+    if isinstance(shape, Trace):
+        places = sorted(texts)
+        moves = [texts[at] for at in places]
+        costs = [shape.machine.costs(moves[:at]).get(move) for at, move in enumerate(moves)]
+        return {at for at, cost in zip(places, costs, strict=True) if cost != 0}
+    right = boxes_from_cells(shape, judgement.expected)
+    wrong = [at for at in texts if cell_of_box(shape, texts, at) in judgement.wrong]
+    return {at for at in wrong if texts[at] != right.get(at)}
+
+
+def is_misread(shape, meant: dict[tuple, str], read: dict[tuple, str], at: tuple) -> bool:
+    """Whether this one box, as it was read, changes what the step says."""
+    versions = meant, meant | {at: read.get(at, "")}
+    one, other = (read_answer(shape, answer_from_boxes(shape, each)).cells for each in versions)
+    return one != other
+
+
+def compared(script: Script, final: dict[tuple, str], marks, asked: dict[tuple, str]) -> Counter:
+    """Counts of boxes. `final` is how each reads after review, and `marks` what that earned."""
+    count = Counter(asked=len(asked))
+    for question, problem in script.problems.items():
+        shapes = {step.name: step.shape for step in form(problem)}
+        meant = {name: of_step(script.texts, question, name) for name in shapes}
+        answers = {n: answer_from_boxes(shapes[n], texts) for n, texts in meant.items() if texts}
+        typed = stepmark.mark(problem, answers)
+        judgements = follow(Answers(problem, answers), "guarded").judgements
+        count.update(score=typed.score / typed.out_of / len(script.problems))
+        steps = marks[question].steps if question in marks else {}
+        for name, shape in shapes.items():
+            texts, read = meant[name], of_step(final, question, name)
+            wrong = wrong_boxes(judgements[name], texts) if name in judgements else set()
+            queried = of_step(asked, question, name).keys()
+            withdrawn = of_step(script.withdrawn, question, name).keys()
+            misread = {at for at in {*texts, *read} if is_misread(shape, texts, read, at)}
+            due, got = typed.steps.get(name), steps.get(name)
+            gain = _share(got) - _share(due)
+            differs = abs(gain) > 1e-6 or (got is not None and got.verdict == "pending")
+            count.update(
+                written=len(texts) + len(withdrawn),
+                right=len(texts.keys() - wrong),
+                right_asked=len((texts.keys() - wrong) & queried),
+                wrong=len(wrong | withdrawn),
+                accepted=len((wrong | withdrawn) & misread) if gain > 1e-6 else 0,
+                differing=max(len(misread), 1) if differs else 0,
+                lost=len(texts.keys() - read.keys()),
+                misread=len(misread),
+            )
+    return count
+
+
+def _share(step) -> float:
+    return step.score / step.out_of if step and step.out_of else 0
+
+
+def of(part: int, whole: int) -> str:
+    return f"{part} of {whole}, {part / max(whole, 1):.2%}"
+
+
+def sorting_lines(office: Office, pages: list[tuple[str, int]]) -> list[Line]:
+    read = [scan for scan in scans_on_record(office.store) if scan.found == "read"]
+    strayed = sum(scan.sheet != pages[scan.file_page - 1][0] for scan in read)
+    known = sum((scan.sheet, scan.page) == pages[scan.file_page - 1] for scan in read)
+    return [
+        Line("Pages given to the wrong student", str(strayed), "none", not strayed),
+        Line("Pages identified", of(known, len(pages)), "99.5%", known >= 0.995 * len(pages)),
+    ]
+
+
+def marking_lines(office: Office, scripts: list[Script]) -> list[Line]:
+    asked, n = review(office, scripts), Counter()
+    marks = {result.student.id: result.marks for result in class_marks(office).results}
+    for script in scripts:
+        paper = read_paper(office.store, script.sheet)
+        final = {key: box.ink.text for key, box in paper.boxes.items()} if paper else {}
+        n.update(compared(script, final, marks[script.student], asked[script.sheet]))
+    same, each = n["written"] - n["differing"], n["asked"] / len(scripts)
+    reasons = Counter(why for queries in asked.values() for why in queries.values())
+
+    def under(what: str, part: str, whole: str, most: float) -> Line:
+        return Line(what, of(n[part], n[whole]), f"under {most:.1%}", n[part] < most * n[whole])
+
+    return [
+        Line("Marks as if typed", of(same, n["written"]), "99.9%", same >= 0.999 * n["written"]),
+        under("A wrong answer accepted as right", "accepted", "wrong", 0.002),
+        under("Right answers that need a person", "right_asked", "right", 0.1),
+        Line("Boxes that need a person", f"{each:.1f} a script", "under 8", each < 8),
+        *(Line(f"  {why}", f"{times / len(scripts):.2f}") for why, times in reasons.most_common()),
+        Line("Written boxes taken for blank", str(n["lost"])),
+        Line("Misread boxes that nobody saw", str(n["misread"])),
+        Line("Written boxes", f"{n['written'] / len(scripts):.0f} a script"),
+        Line("The class's average, question by question", f"{n['score'] / len(scripts):.0%}"),
+    ]
+
+
+def measure(folder: Path, size: int, shapes: str, looks: dict, seed: int) -> list[Line]:
+    scripts = sit(folder, size, seed)
+    shutil.copytree(folder / "exam", folder / "copy")
+    scan_pages(folder, scripts, shapes, looks, seed)
+    few = shuffled_pile(folder / "few.pdf", scripts[: max(1, size // SMALLER)])
+    pages = shuffled_pile(folder / "pile.pdf", scripts)
+    (small, _), (run, cpu) = scanned(folder, "copy", "few.pdf"), scanned(folder, "exam", "pile.pdf")
+    with at_work_in(folder / "exam") as office:
+        lines = sorting_lines(office, pages) + marking_lines(office, scripts)
+    with_boxes = sum(len({box["page"] for box in each.layout["boxes"]}) for each in scripts)
+    each, is_flat = run.seconds / len(pages), run.megabytes < MOST_GROWTH * small.megabytes
+    return [
+        *lines,
+        Line("Time on 2 cores", f"{each:.2f} s a page", "under 1 s", each < 1),
+        Line(f"CPU time, where {with_boxes} pages have boxes", f"{cpu / len(pages):.2f} s a page"),
+        Line(f"Peak memory, {len(few)} pages", f"{small.megabytes:.0f} MB"),
+        Line(f"Peak memory, {len(pages)} pages", f"{run.megabytes:.0f} MB", "within 15%", is_flat),
+    ]
+
+
+@click.command(help=__doc__)
+@click.option("--scripts", default=100, show_default=True, type=click.IntRange(1))
+@click.option("--seed", default=1, show_default=True)
+@click.option("--tuning", is_flag=True, help="Use the digits and fonts that are for tuning.")
+@click.option("--look", type=click.Choice(scanning.LOOKS), help="Scan every page in one way.")
+@click.option("--keep", type=click.Path(path_type=Path), help="A new folder for the exam and pile.")
+def main(scripts: int, seed: int, tuning: bool, look: str | None, keep: Path | None) -> None:
+    shapes = "tuning" if tuning else "reporting"
+    glyphs.fonts(shapes)
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
+    # The commands run in another folder, and must be this checkout's.
+    os.environ["PYTHONPATH"] = str(Path(__file__).resolve().parents[1])
+    if keep:
+        keep.mkdir(parents=True)
+    with TemporaryDirectory() as name:
+        lines = measure(keep or Path(name), scripts, shapes, {look: 1} if look else LOOKS, seed)
+    for line in lines:
+        verdict = "" if not line.target else "met" if line.is_met else "MISSED"
+        print(f"{line.work:58} {line.figure:24} {line.target:12} {verdict}".rstrip())
+    sys.exit(not all(line.is_met for line in lines))
+
+
+if __name__ == "__main__":
+    main()

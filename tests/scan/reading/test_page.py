@@ -1,0 +1,203 @@
+from dataclasses import asdict, replace
+from random import Random
+
+import cv2
+import numpy as np
+import pytest
+
+from stepmark.scan.reading.boxes import TICKED, WRITTEN, BoxReading, BoxToRead
+from stepmark.scan.reading.page import read_boxes
+from tests import glyphs
+from tests.handwriting import PENS, Hand
+
+SCALE = 8
+WORDS = ("ROOT", "the_1", "dog", "saw", "the_4", "C1")
+NUMBER = BoxToRead(10, 10, 20, 9, "number")
+NEXT = replace(NUMBER, x=31.2)
+HEAD = BoxToRead(10, 10, 28, 9, "head", WORDS)
+TICK = BoxToRead(10, 10, 9, 9, "tick")
+BLANK = BoxReading()
+
+
+class Paper:
+    """Boxes as a sheet prints them, to write in and then read."""
+
+    def __init__(self, *boxes, seed=0, pen="gel"):
+        self.boxes, self.hand = boxes, Hand(seed, pen=pen)
+        self.page = np.full((40 * SCALE, 195 * SCALE), 245, np.uint8)
+        for box in boxes:
+            start, end = _pixel(box.x, box.y), _pixel(box.x + box.width, box.y + box.height)
+            if box.holds == "writing":
+                cv2.line(self.page, (start[0], end[1]), end, 170)
+            else:
+                cv2.rectangle(self.page, start, end, 60)
+
+    def put(self, shape, **moved):
+        self.hand.put(self.page, SCALE, asdict(self.boxes[0]) | moved, shape)
+        return self
+
+    def write(self, text):
+        return self.put(self.hand.shape_of(text, self.boxes[0].holds))
+
+    def print(self, text, **moved):
+        """In a printed font, which leaves no room for an honest misreading."""
+        return self.put(glyphs.word_shape(text, self.hand.font)[0], **moved)
+
+    def line(self, start, end):
+        cv2.line(self.page, _pixel(*start), _pixel(*end), 40, 2)
+        return self
+
+    def read(self, scale=SCALE):
+        page = cv2.GaussianBlur(self.page, (0, 0), 0.7)
+        page = cv2.resize(page, None, fx=scale / SCALE, fy=scale / SCALE)
+        noise = np.random.default_rng(0).normal(0, 3, page.shape)
+        return read_boxes((page + noise).clip(0, 255).astype(np.uint8), scale, self.boxes)
+
+
+def _pixel(x, y):
+    return round(x * SCALE), round(y * SCALE)
+
+
+@pytest.mark.parametrize(
+    ("written", "text"),
+    [("42", "42"), ("-0.37", "-0.37"), ("2,5", "2.5"), ("3/4", "3/4"), ("-inf", "-inf")],
+)
+def test_a_number_is_read_in_any_of_its_forms(written, text):
+    assert Paper(NUMBER, NEXT).print(written).read() == [BoxReading(text), BLANK]
+
+
+def test_most_numbers_in_real_digits_are_read_with_no_doubt():
+    random, right, misread = Random(0), 0, 0
+    for seed in range(50):
+        value = random.randint(-300, 300) / random.choice((1, 10, 100))
+        (reading,) = Paper(NUMBER, seed=seed, pen=None).write(f"{value:g}").read()
+        assert reading != BLANK
+        if not reading.doubt:
+            right += float(reading.text) == value
+            misread += float(reading.text) != value
+    assert right >= 40
+    assert misread <= 5
+
+
+@pytest.mark.parametrize(
+    ("box", "written", "text"),
+    [
+        (HEAD, "root", "ROOT"),
+        (HEAD, "the4", "the_4"),
+        (HEAD, "C1", "C1"),
+        (BoxToRead(10, 10, 18, 9, "move", ("SH", "LA", "RA", "RE")), "RA", "RA"),
+        (BoxToRead(10, 10, 90, 9, "names", WORDS), "dog,  saw,  C1", "dog saw C1"),
+        (BoxToRead(10, 10, 110, 9, "list", ("hug", "##s", "s")), "hug  ##s", "hug ##s"),
+        (BoxToRead(10, 10, 110, 9, "list", ("2", "4", "24", "7")), "24   7   2", "24 7 2"),
+    ],
+)
+def test_words_come_back_in_their_own_spelling(box, written, text):
+    assert Paper(box).print(written).read() == [BoxReading(text)]
+
+
+@pytest.mark.parametrize(
+    ("box", "written"),
+    [(HEAD, "dogs"), (HEAD, "sew"), (HEAD, "the"), (NUMBER, "no"), (NUMBER, "?"), (NUMBER, "2x")],
+)
+def test_what_the_box_cannot_hold_is_doubted_and_not_made_to_fit(box, written):
+    (reading,) = Paper(box).print(written).read()
+    assert reading.doubt
+    assert reading.text not in WORDS
+
+
+@pytest.mark.parametrize("way", glyphs.CROSSINGS)
+@pytest.mark.parametrize(("box", "text"), [(NUMBER, "0"), (NUMBER, "0.58"), (HEAD, "dog")])
+def test_what_is_crossed_out_is_doubted(way, box, text):
+    for seed in range(3):
+        paper = Paper(box, seed=seed)
+        assert paper.put(paper.hand.crossed_out(text, box.holds, way)).read()[0].doubt
+
+
+def test_two_lines_are_doubted():
+    paper = Paper(NUMBER).print("25", height=4.8).print("31", y=14.2, height=4.8)
+    assert "two lines" in paper.read()[0].doubt
+
+
+def test_ink_over_the_edge_is_kept_and_doubted():
+    (reading,) = Paper(NUMBER).print("36", y=15.5, height=6).read()
+    assert (reading.text, "edge" in reading.doubt) == ("36", True)
+
+
+def test_ink_between_two_boxes_is_doubted_in_both():
+    readings = Paper(NUMBER, NEXT).print("8", x=28, width=5).read()
+    assert all(reading.doubt for reading in readings)
+
+
+def test_a_minus_sign_that_touches_the_frame_is_kept():
+    paper = Paper(NUMBER).print("7", x=13, width=5).line((10, 14.5), (12.4, 14.5))
+    assert paper.read() == [BoxReading("-7")]
+
+
+def test_a_minus_sign_outside_the_box_is_doubted():
+    paper = Paper(NUMBER).print("7", width=5).line((7, 14.5), (9.1, 14.5))
+    assert paper.read()[0].doubt
+
+
+@pytest.mark.parametrize("pen", PENS)
+def test_a_lone_stroke_is_never_blank(pen):
+    for seed in range(4):
+        assert Paper(NUMBER, seed=seed, pen=pen).write("1").read() != [BLANK]
+
+
+def test_faint_pencil_is_read_under_a_shadow():
+    paper = Paper(NUMBER, NEXT, pen="faint pencil").print("5.25")
+    paper.page = (paper.page * np.linspace(0.5, 1, 40 * SCALE)[:, None]).astype(np.uint8)
+    assert paper.read() == [BoxReading("5.25"), BLANK]
+
+
+def test_dust_is_blank_but_a_small_mark_is_doubted():
+    assert Paper(NUMBER).line((15, 14), (15.1, 14)).read() == [BLANK]
+    assert Paper(NUMBER).line((15, 14), (15.6, 14.6)).read()[0].doubt
+
+
+def test_where_writing_has_faded_to_specks_no_blank_is_trusted():
+    paper = Paper(NUMBER, NEXT, replace(NUMBER, x=52.4))
+    for x in (14, 16, 35, 38):
+        paper.line((x, 14), (x, 14))
+    assert all(reading.doubt for reading in paper.read())
+
+
+def test_a_box_is_found_a_little_off_its_place_and_not_taken_for_its_neighbour():
+    paper = Paper(NUMBER, NEXT, replace(NUMBER, y=20.2)).print("64")
+    paper.page = np.roll(paper.page, (-7, 7), axis=(0, 1))
+    assert paper.read() == [BoxReading("64"), BLANK, BLANK]
+
+
+def test_a_long_box_on_bent_paper_is_still_blank():
+    paper = Paper(BoxToRead(10, 10, 150, 9, "names", WORDS))
+    down, across = np.indices(paper.page.shape, np.float32)
+    down += 6 * np.sin(across / (170 * SCALE) * np.pi) - 3
+    paper.page = cv2.remap(paper.page, across, down, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    assert paper.read() == [BLANK]
+
+
+def test_a_box_that_is_covered_or_inked_over_is_not_blank():
+    for grey, grown in ((245, 1), (20, -0.5)):
+        paper = Paper(NUMBER)
+        corners = _pixel(10 - grown, 10 - grown), _pixel(30 + grown, 19 + grown)
+        cv2.rectangle(paper.page, *corners, grey, cv2.FILLED)
+        assert paper.read()[0].doubt
+
+
+@pytest.mark.parametrize("scale", [6, 12])
+def test_a_page_may_come_at_another_scale(scale):
+    assert Paper(NUMBER, NEXT).print("-1.5").read(scale) == [BoxReading("-1.5"), BLANK]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_tick_or_a_cross_counts_unless_it_is_scribbled_out(seed):
+    assert Paper(TICK, seed=seed).write(TICKED).read() == [BoxReading(TICKED)]
+    paper = Paper(TICK, seed=seed)
+    assert paper.put(paper.hand.crossed_out(TICKED, "tick")).read()[0].doubt
+
+
+def test_prose_is_only_told_from_blank_and_rough_work_is_not_looked_at():
+    ruled = BoxToRead(10, 10, 174, 9, "writing")
+    paper = Paper(ruled, replace(ruled, y=20.2), pen="pencil").write("it is scaled")
+    assert paper.read() == [BoxReading(WRITTEN), BLANK]
+    assert Paper(replace(NUMBER, holds="rough")).print("12").read() == [BLANK]
