@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from exercises.errors import InputError
-from stepmark.cli import audit, decisions, drill, exams, export, problems, serve
+from stepmark.cli import audit, decisions, drill, exams, export, problems, scan, serve
 from stepmark.cli.output import warn
 
 NOTHING_DONE = 2
@@ -69,6 +69,7 @@ for command in (
     exams.build,
     exams.check,
     exams.grade,
+    scan.scan,
     decisions.assign,
     decisions.attendance,
     decisions.review,

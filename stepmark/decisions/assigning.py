@@ -8,6 +8,8 @@ from stepmark.exam.matching import Matcher
 from stepmark.exam.opened import BuiltExam, Office, sheet_code
 from stepmark.exam.roster import LONGEST_ID, LONGEST_NAME
 from stepmark.exam.scripts import better_fit
+from stepmark.scan.trust.filing import file_scripts
+from stepmark.scan.trust.paper import is_scanned
 from stepmark.store.records import Attempt, Decision, Sheet, Stamp, Student
 
 
@@ -51,7 +53,11 @@ def _give_spare(
     ]
     decisions = [Decision("assign", student.id, {"sheet": spare.code}, "", stamp)]
     decisions += [_refiling(attempt, sheet, stamp) for attempt, sheet in moves]
-    office.store.assign(spare.code, student, decisions, [a for a, sheet in moves if not sheet])
+    # A scan goes with its paper, so it need not wait for a student.
+    orphans = [attempt for attempt, sheet in moves if not (sheet or is_scanned(attempt))]
+    with office.store.writing():
+        office.store.assign(spare.code, student, decisions, orphans)
+        file_scripts(office, [spare.code], decisions[0].stamp)
     said = [
         f"{attempt.source} is now marked against sheet {sheet.code}, which it fits better."
         if sheet
@@ -64,6 +70,8 @@ def _give_spare(
 
 
 def _better_fit(exam: BuiltExam, attempt: Attempt, sheets: list[Sheet]) -> Sheet | None:
+    if is_scanned(attempt):
+        return None
     return better_fit(exam.definition, attempt.answers, exam.by_code[attempt.sheet], sheets)
 
 

@@ -15,6 +15,7 @@ from stepmark.exam.results import write_tables
 from stepmark.exam.scripts import Case, Result, sheet_marked
 from stepmark.report.class_report import write_report
 from stepmark.report.handing_back import write_feedback
+from stepmark.scan.handing_back import write_marked_pages
 from stepmark.store.records import Attempt
 
 
@@ -45,6 +46,7 @@ def grade(office: Office, paths: Sequence[Path] = (), feedback: bool = True) -> 
     review = write_tables(office, marks)
     alike = write_report(office, marks, review)
     write_feedback(office, marks, feedback)
+    write_marked_pages(office, marks, feedback)
     arrived = {attempt.student for attempt in intake.taken_in}
     notes = [
         note

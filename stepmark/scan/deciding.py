@@ -1,0 +1,126 @@
+"""What a person decides about pages. Each decision and the filing that follows are one write."""
+
+from dataclasses import replace
+
+from exercises.errors import InputError, quoted
+from stepmark.exam.opened import BuiltExam, Office, sheet_code
+from stepmark.scan.loose_ends import SheetPage
+from stepmark.scan.sorting import Standing, sheet_pages
+from stepmark.scan.trust.filing import file_scripts
+from stepmark.store.pages import (
+    PageAction,
+    PageDecision,
+    Scan,
+    decide_pages,
+    decisions_on_pages,
+    printed_sheet,
+    scan_image,
+    scan_numbered,
+    scans_on_record,
+)
+from stepmark.store.records import Sheet, Stamp
+from stepmark.store.store import Store
+
+
+def _scan(store: Store, number: int) -> Scan:
+    if scan := scan_numbered(store, number):
+        return scan
+    raise InputError(f"There is no scan {number}.")
+
+
+def _in_play(store: Store, sheets: list[str] | None = None) -> list[Scan]:
+    return Standing.after(decisions_on_pages(store)).in_play(scans_on_record(store, sheets))
+
+
+def _record(office: Office, decisions: list[PageDecision], sheet: str | None, stamp: Stamp) -> None:
+    with office.store.writing():
+        decide_pages(office.store, decisions, stamp)
+        file_scripts(office, [sheet] if sheet else [], stamp)
+
+
+def dismiss(office: Office, number: int, stamp: Stamp) -> str:
+    scan = _scan(office.store, number)
+    _record(office, [PageDecision("dismiss", number)], scan.sheet, stamp)
+    return f"{scan.place} is {'a stray again' if scan.made_from else 'dismissed'}."
+
+
+def restore(office: Office, number: int, stamp: Stamp) -> str:
+    scan = _scan(office.store, number)
+    with office.store.writing():
+        _refuse_if_placed(office.store, scan.made_from or number, but=number)
+        _record(office, [PageDecision("restore", number)], scan.sheet, stamp)
+    return f"{scan.place} is back in the pile."
+
+
+def choose(office: Office, number: int, stamp: Stamp) -> str:
+    """Passes over the page's other copies, and over any printing that has its boxes elsewhere."""
+    store, chosen = office.store, _scan(office.store, number)
+    if chosen.found != "read" or not chosen.sheet:
+        raise InputError(f"{chosen.place} is not yet a page of any sheet.")
+    boxes = {each.code: each.positions["boxes"] for each in printed_sheet(store, chosen.sheet)[1]}
+    with store.writing():
+        _refuse_if_placed(store, chosen.made_from or number, but=number)
+        passed = [
+            PageDecision("pass", scan.number)
+            for scan in _in_play(store, [chosen.sheet])
+            if scan.found == "read" and scan.number != number
+            if scan.page == chosen.page or boxes[scan.layout] != boxes[chosen.layout]
+        ]
+        _record(office, [*passed, PageDecision("choose", number)], chosen.sheet, stamp)
+    return f"{chosen.place} now counts."
+
+
+def waive(office: Office, sheet: str, page: int, is_waived: bool, stamp: Stamp) -> str:
+    """A page that cannot be found counts as blank, until it is scanned after all."""
+    action: PageAction = "dismiss" if is_waived else "restore"
+    with office.store.writing():
+        pages = next(sheet_pages(office.store, [sheet_code(sheet)]), None)
+        if pages is None or page not in (*pages.missing, *pages.waived):
+            raise InputError(f"Page {page} of sheet {quoted(sheet)} is not missing.")
+        _record(office, [PageDecision(action, None, pages.sheet, page)], pages.sheet, stamp)
+    return f"Page {page} of sheet {pages.sheet} {'counts as blank' if is_waived else 'is missing'}."
+
+
+def place(office: Office, exam: BuiltExam, number: int, whose: str, page: int, stamp: Stamp) -> str:
+    """Reads a stray as this page. `whose` is a sheet's code, or the id of one who has one sheet."""
+    from stepmark.scan.copies import keep_page
+    from stepmark.scan.identifying import taken_for
+
+    store, stray, sheet = office.store, _scan(office.store, number), _sheet_named(exam, whose)
+    if stray.found not in ("foreign", "unreadable") or not (image := scan_image(store, number)):
+        raise InputError(f"{stray.place} is not a stray page that can be assigned.")
+    if stray.sheet and (stray.sheet, stray.page) != (sheet.code, page):
+        own = SheetPage(exam.by_code[stray.sheet], stray.page)
+        raise InputError(f"The code on {stray.place} says that it is {own}.")
+    layouts = [e for e in printed_sheet(store, sheet.code)[1] if 1 <= page <= e.positions["pages"]]
+    if not layouts:
+        raise InputError(f"Sheet {sheet.code} has no page {page}. Its number is at its foot.")
+    sat = stray.layout or next((each.layout for each in sheet_pages(store, [sheet.code])), "")
+    layouts.sort(key=lambda layout: layout.code != sat)
+    origin = replace(stray, why="", sheet=sheet.code, page=page, made_from=number)
+    seen = taken_for(exam.definition, sheet, layouts, image, origin)
+    with store.writing():
+        _refuse_if_placed(store, number)
+        keep_page(store, seen, stamp)
+        file_scripts(office, [sheet.code], stamp)
+    askew = " It does not fit that page's boxes, so a person must confirm each." * seen.is_askew
+    return f"{stray.place} is now {SheetPage(sheet, page)}.{askew}"
+
+
+def _refuse_if_placed(store: Store, stray: int, but: int = 0) -> None:
+    """One piece of paper is never two pages."""
+    for scan in _in_play(store):
+        if scan.made_from == stray and but not in (scan.number, stray):
+            raise InputError(f"{scan.place} is already page {scan.page} of sheet {scan.sheet}.")
+
+
+def _sheet_named(exam: BuiltExam, typed: str) -> Sheet:
+    if sheet := exam.by_code.get(sheet_code(typed)):
+        return sheet
+    if (student := exam.find_student(typed)) is None:
+        raise InputError(f"{quoted(typed)} is neither a sheet's code nor a student's id.")
+    if len(sheets := exam.sheets_of(student)) != 1:
+        raise InputError(
+            f"Student {student.id} has {len(sheets)} sheets. Give the code at the page's foot."
+        )
+    return sheets[0]

@@ -1,0 +1,98 @@
+"""A student's own pages, with a sign at each answer and the marks in a margin beside them."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import to_json
+
+from exercises.shapes import ArcSet, Choice, Grid, Heads, Shape, Trace
+from grader.cell_marks import MarkedCell
+from grader.reading.boxes import Place, cell_of_box
+from templates.environment import render
+from templates.scripts import MarkedQuestion, MarkedScript, MarkedStep
+
+# A box of a sheet's layout, with the `text` that it was taken to hold.
+Box = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Note:
+    """It stands level with `y`, if there is room. The first of a question has its `heading`."""
+
+    y: float
+    label: str
+    step: MarkedStep
+    heading: MarkedQuestion | None
+
+
+@dataclass(frozen=True)
+class MarkedPage:
+    """Each sign is a place in millimetres and a verdict."""
+
+    number: int
+    is_scanned: bool
+    signs: list[tuple[float, float, str]] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+
+
+def image_name(page: int) -> str:
+    return f"page-{page}.jpg"
+
+
+def marked_pages_source(
+    script: MarkedScript,
+    steps: Mapping[tuple[str, str], tuple[str, Shape]],
+    size: Sequence[float],
+    boxes: Sequence[Box],
+    scanned: Collection[int],
+    overrides: Path | None,
+) -> dict[str, str]:
+    """The PDF's files but for the `scanned` pages' images. `steps` gives letters and shapes."""
+    numbers = sorted({*scanned, *(box["page"] for box in boxes if box["question"])})
+    pages = {number: MarkedPage(number, number in scanned) for number in numbers}
+    page, y = pages[numbers[0]], 0.0
+    for question in script.questions:
+        for step in question.steps:
+            own = [b for b in boxes if (b["question"], b["step"]) == (question.id, step.name)]
+            letter, shape = steps.get((question.id, step.name), ("", None))
+            if own and shape:
+                page, y = pages[own[0]["page"]], own[0]["y"]
+                for box, verdict in _signs(step, shape, own):
+                    pages[box["page"]].signs.append((box["x"] + box["width"], box["y"], verdict))
+            heading = question if step is question.steps[0] else None
+            page.notes.append(Note(y - 5, f"({letter}) " * bool(letter) + step.name, step, heading))
+    data = {"script": script, "size": size, "pages": list(pages.values())}
+    return {
+        "main.typ": render("marked-pages.typ.j2", overrides),
+        "pages.json": to_json(data).decode(),
+    }
+
+
+def _signs(step: MarkedStep, shape: Shape, boxes: Sequence[Box]) -> Iterator[tuple[Box, str]]:
+    """One for each cell, at the last of its boxes. No reading that waits is called wrong."""
+    if step.verdict == "pending":
+        yield boxes[0], "pending"
+        return
+    texts: dict[Place, str] = {(b["row"], b["column"]): b["text"] for b in boxes if b["text"]}
+    last: dict[Any, Box] = {}
+    for box in boxes:
+        place = box["row"], box["column"]
+        is_label = isinstance(shape, Heads) and box["holds"] == "dependent"
+        if (place in texts and not is_label) or isinstance(shape, Choice):
+            key = cell_of_box(shape, texts, place)
+            last[() if isinstance(shape, Trace) else key] = box
+    for key, box in last.items():
+        cell = _cell(step.cells, shape, key) if key is not None else None
+        if cell and cell.verdict in ("right", "follows", "wrong"):
+            yield box, cell.verdict
+
+
+def _cell(cells: Sequence[MarkedCell], shape: Shape, key: Any) -> MarkedCell | None:
+    if isinstance(shape, Grid):
+        return cells[shape.keys.index(key)] if len(cells) == len(shape.keys) else None
+    if isinstance(shape, ArcSet):
+        return next((cell for cell in cells if cell.written == str(key)), None)
+    label = "" if isinstance(shape, Trace) else shape.label(key)
+    return next((cell for cell in cells if cell.row == label), None)
