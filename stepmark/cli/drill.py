@@ -1,7 +1,5 @@
 """The `drill` command."""
 
-import gc
-import os
 import secrets
 from pathlib import Path
 from typing import Any
@@ -63,7 +61,6 @@ def drill(
         raise click.UsageError("The exam file sets the questions, so --exam takes only --seed.")
     if options and not kinds:
         raise click.UsageError("-o sets an option of a kind, so name the KIND too.")
-    _hasten_the_start()
     from exercises.catalogue import kind_names
     from stepmark.drill.history import History, history_path
     from stepmark.drill.progress import progress_by_kind
@@ -85,10 +82,3 @@ def drill(
             Session(screen, history, request).run()
     except KeyboardInterrupt:
         raise SystemExit(INTERRUPTED) from None
-
-
-def _hasten_the_start() -> None:
-    # Imports make many objects and no garbage, so collecting as they run is time lost.
-    gc.set_threshold(200_000)
-    # Pydantic would search every installed package for plugins.
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")

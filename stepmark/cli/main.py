@@ -1,5 +1,7 @@
 """The `stepmark` command."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -15,6 +17,16 @@ NOTHING_DONE = 2
 INTERRUPTED = 130
 
 
+def _hasten_the_start() -> None:
+    # Our matrices are tiny, and idle BLAS threads spin. This must precede NumPy's import.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Pydantic would search every installed package for plugins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    # Most objects are made by imports and live to the end, so collecting them is time lost.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+
+
 class Commands(click.Group):
     """Turns every fault that a user can cause into one message."""
 
@@ -26,8 +38,7 @@ class Commands(click.Group):
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="replace")
-        # Our matrices are tiny, and idle BLAS threads spin. This must precede NumPy's import.
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        _hasten_the_start()
         try:
             return super().invoke(ctx)
         except InputError as error:
