@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 
 from exercises.errors import InputError, quoted
-from exercises.shapes import Shape, Writing
+from exercises.shapes import Shape
 from exercises.validation import validated
-from grader.expectations import expected_shape
+from grader.expectations import PROSE, expected_shape
 from grader.submission import Found, Received, SetAside, Submission
 
 STEP_CODE = r"([A-Za-z0-9][\w-]*) ?\. ?([A-Za-z]\w*)"
@@ -14,17 +14,26 @@ STEP_CODE = r"([A-Za-z0-9][\w-]*) ?\. ?([A-Za-z]\w*)"
 _ANSWER = re.compile(rf"{STEP_CODE}(?:\s*[:=：]|\s|$)(.*)")
 _HEADER = re.compile(r"(student|student id|id|sheet|name)\s*[:=：](.*)", re.IGNORECASE)
 _HINT = re.compile(r"#\s*(expects|names):(.*)", re.IGNORECASE)
+_WORD_PIECES = re.compile(r"(##\w+,?\s*)+")
+_COMMENT = re.compile(r"\s#\s")
+_WORD_END = re.compile(r"[\s:]")
 
 
 @dataclass
 class Entry:
-    """`shape` comes from the comments above the answer, and serves only `stepmark check`."""
+    """`expects` and `names` are the comments above the answer."""
 
     line: int
     question: str
     step: str
-    shape: Shape | None
+    expects: str
+    names: str
     lines: list[str]
+
+    @property
+    def shape(self) -> Shape | None:
+        """It serves only `stepmark check`."""
+        return expected_shape(self.expects, self.names)
 
     @property
     def code(self) -> str:
@@ -32,7 +41,7 @@ class Entry:
 
     @property
     def is_prose(self) -> bool:
-        return isinstance(self.shape, Writing) or (not self.shape and self.step.lower() == "answer")
+        return self.expects == PROSE or (self.step.lower() == "answer" and not self.shape)
 
     @property
     def text(self) -> str:
@@ -50,25 +59,27 @@ class AnswerFile:
 
 def parse_answer_file(text: str, place: str) -> AnswerFile:
     parsed, entries, hints = AnswerFile(), list[Entry](), dict[str, str]()
+    in_prose = False
     for number, line in enumerate(text.splitlines(), 1):
         line = line.strip().strip("\ufeff\u200b\x1a")
-        if hint := _HINT.match(line):
+        is_comment = line[:1] == "#"
+        if is_comment and (hint := _HINT.match(line)):
             hints[hint[1].lower()] = hint[2].strip()
-        if entries and entries[-1].is_prose and _goes_on_with_prose(line, hints):
+        if in_prose and _goes_on_with_prose(line, hints):
             entries[-1].lines.append(line)
             continue
         # "##ing" is a word piece, and no comment.
-        if not line or (line.startswith("#") and not re.fullmatch(r"(##\w+,?\s*)+", line)):
+        if not line or (is_comment and not _WORD_PIECES.fullmatch(line)):
             continue
         if not entries and (header := _HEADER.match(line)):
             name = header[1].lower()
             parsed.header[name if name in ("sheet", "name") else "student"] = header[2].strip()
             continue
-        whole, line = line, re.split(r"\s#\s", line)[0].strip()
+        whole, line = line, (_COMMENT.split(line)[0] if "#" in line else line).strip()
         if (answer := _ANSWER.match(line)) and not _is_a_word_of(hints, line):
-            shape = expected_shape(hints.pop("expects", ""), hints.get("names", ""))
-            entries.append(Entry(number, answer[1], answer[2], shape, [answer[3].strip()]))
-            if entries[-1].is_prose:
+            told = hints.pop("expects", ""), hints.get("names", "")
+            entries.append(Entry(number, answer[1], answer[2], *told, [answer[3].strip()]))
+            if in_prose := entries[-1].is_prose:
                 entries[-1].lines[0] = whole[answer.start(3) :].strip()
         elif entries:
             entries[-1].lines.append(line)
@@ -89,7 +100,7 @@ def _goes_on_with_prose(line: str, hints: dict[str, str]) -> bool:
 
 def _is_a_word_of(hints: dict[str, str], line: str) -> bool:
     """A word such as `example.com` looks like a step's code."""
-    return re.split(r"[\s:]", line)[0] in hints.get("names", "").split()
+    return _WORD_END.split(line, 1)[0] in hints.get("names", "").split()
 
 
 def _keep_latest(parsed: AnswerFile, entry: Entry, place: str) -> None:
@@ -100,7 +111,8 @@ def _keep_latest(parsed: AnswerFile, entry: Entry, place: str) -> None:
                 f"{place}, lines {earlier.line} and {entry.line}: {entry.code} is answered twice; "
                 "only the later answer is used."
             )
-        entry.shape = entry.shape or earlier.shape
+        if not entry.shape:
+            entry.expects, entry.names = earlier.expects, earlier.names
         parsed.entries[entry.code.lower()] = entry
 
 
