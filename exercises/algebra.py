@@ -1,17 +1,27 @@
 """Softmax and matrix products, with the lines that show them worked."""
 
 from collections.abc import Callable, Sequence
+from decimal import ROUND_HALF_UP
+from typing import TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from exercises.blocks import Lines, Text, say
-from exercises.rounding import bracketed, fit_in, printed
+from exercises.rounding import bracketed, fit_in, printed, rounded
 
 Array = NDArray[np.float64]
+Numbers = TypeVar("Numbers")
 
 # So few numbers are checked sooner by Python than by numpy.
 FEW = 16
+
+
+def round_all(numbers: Numbers, decimals: int, mode: str = ROUND_HALF_UP) -> Numbers:
+    """Of one number, or of an array."""
+    exact = np.asarray(numbers)
+    short = [rounded(each, decimals, mode) for each in exact.ravel().tolist()]
+    return cast(Numbers, np.array(short).reshape(exact.shape)[()])
 
 
 def exponentials(scores: Array) -> Array:

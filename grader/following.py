@@ -3,10 +3,9 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, cast
+from typing import Any, Literal
 
-import numpy as np
-
+from exercises.algebra import round_all
 from exercises.mistakes import Mistake
 from exercises.problem import Problem, key_steps, replay
 from exercises.rounding import rounded
@@ -59,12 +58,6 @@ class Guess:
     blanks: str | None = None
     exact_from: str | None = None
     mistake: Mistake | None = None
-
-
-def round_all(value: Value, decimals: int, mode: str) -> Value:
-    exact = np.asarray(value)
-    numbers = [rounded(each, decimals, mode) for each in exact.ravel().tolist()]
-    return cast(Value, np.array(numbers).reshape(exact.shape)[()])
 
 
 class _FarEnoughError(Exception):

@@ -6,6 +6,7 @@ from itertools import product
 from random import Random
 from typing import Any, Literal
 
+from exercises.algebra import round_all
 from exercises.mistakes import Mistake
 from exercises.problem import Problem, replay
 from exercises.rounding import rounded
@@ -22,7 +23,6 @@ from exercises.shapes import (
     Trace,
 )
 from exercises.steps import Ask, Asked, Value
-from grader.following import round_all
 
 
 @dataclass(frozen=True)

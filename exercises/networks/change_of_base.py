@@ -1,8 +1,10 @@
-"""Losses in bits as a calculator with no log2 key gives them: one logarithm over another."""
+"""Losses as a calculator with no key for their base gives them: one logarithm over another."""
+
+from decimal import ROUND_DOWN, ROUND_HALF_UP
 
 import numpy as np
 
-from exercises.algebra import Array
+from exercises.algebra import Array, round_all
 from exercises.rounding import rounded
 from exercises.shapes import Cells, Grid
 
@@ -12,8 +14,24 @@ def nearest_quotients(probabilities: Array, shape: Grid, decimals: int, written:
     routes: list[Array] = []
     for log in (np.log, np.log10):
         exact = -log(probabilities)
-        short = np.array([rounded(each, decimals) for each in exact.tolist()])
+        short = round_all(exact, decimals)
         routes += [each / rounded(float(log(2)), decimals) for each in (exact, short)]
     theirs = shape.value(shape.cells(routes[0]) | written)
     # The median, so that one slip does not decide the route.
     return min(routes, key=lambda route: float(np.median(np.abs(route - theirs))))
+
+
+def perplexity_through_ln(
+    probabilities: Array, decimals: int, exact: float, written: Cells
+) -> float:
+    """In base 10, with ln 10, each loss and the mean rounded. `exact`, unless that was written."""
+    logs = -np.log(probabilities)
+    for mode in (ROUND_HALF_UP, ROUND_DOWN):
+        for dividends in (logs, round_all(logs, decimals, mode)):
+            losses = round_all(dividends / rounded(np.log(10), decimals, mode), decimals, mode)
+            route = rounded(
+                10 ** np.float64(rounded(losses.mean(), decimals, mode)), decimals, mode
+            )
+            if route == written[()]:
+                return route
+    return exact

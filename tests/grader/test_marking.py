@@ -3,7 +3,8 @@ from random import Random
 import pytest
 
 import stepmark
-from grader.marking import mark
+from grader.following import Follower, Guess, Script
+from grader.marking import mark, marks_from
 from grader.simulation import Student
 from tests.published import john_saw_mary, lecture_loss
 from tests.variety import every_setting, is_full, verdicts
@@ -73,3 +74,12 @@ def test_answers_spliced_from_many_faulty_scripts_never_raise(kind, options):
             answers = {name: random.choice(scripts).get(name) for name in steps}
             marks = stepmark.mark(problem, answers, random.choice(["always", "guarded", "off"]))
             assert 0 <= marks.score <= marks.out_of == stepmark.mark(problem, {}).out_of
+
+
+@pytest.mark.parametrize("kind", ["cle", "edge-weights", "attention", "transformer-layer"])
+def test_a_script_like_the_key_is_marked_as_a_replay_would_mark_it(kind):
+    problem = stepmark.generate(kind, 4)
+    script = Script(problem, problem.key())
+    assert script.is_as_key()
+    quick, replayed = Follower(script, "guarded"), Follower(script, "guarded", Guess())
+    assert marks_from(quick, "required", 5) == marks_from(replayed, "required", 5)

@@ -15,7 +15,7 @@ from exercises.errors import quoted
 from exercises.givens import Conventions, Row, Rows, Word
 from exercises.kind import Difficulty, Kind
 from exercises.mistakes import Mistake
-from exercises.networks.change_of_base import nearest_quotients
+from exercises.networks.change_of_base import nearest_quotients, perplexity_through_ln
 from exercises.pictures import Bars, Frame
 from exercises.rounding import fit_in, printed
 from exercises.shapes import Grid, Number, Shape
@@ -280,11 +280,13 @@ def _per_token(given: Givens, total: float, ask: Ask) -> None:
         ],
     )
     if given.perplexity:
+        through_ln = partial(perplexity_through_ln, np.array(given.picked), decimals, base**mean)
         prompt = f"The perplexity, ${given.log_base}^{{L / T}}$."
         ask(
             _step("perplexity", prompt, Number(), 0.5, 1.5, "final"),
             base**mean,
             {TOTAL_AS_EXPONENT: base**total},
+            nearest=through_ln if given.log_base == "10" else None,
             working=lambda: [
                 Formula(
                     f"{given.log_base}^{{{operand(mean, decimals)}}} {result(base**mean, decimals)}"

@@ -1,17 +1,19 @@
 """Working one step of an LSTM or of a GRU."""
 
 from collections.abc import Mapping
+from decimal import ROUND_DOWN
+from functools import partial
 
 import numpy as np
 
-from exercises.algebra import Array, operand, result
+from exercises.algebra import Array, operand, result, round_all
 from exercises.blocks import Block, Lines, say
 from exercises.mistakes import Mistake
 from exercises.networks.activations import sigmoid
 from exercises.networks.recurrence.network import SIGMOID_FOR_TANH, Network, demoted, times
 from exercises.networks.recurrence.plain import SUM_IDEA, TANH_HINTS, state_role
-from exercises.shapes import Grid
-from exercises.steps import Ask, Step
+from exercises.shapes import Cells, Grid
+from exercises.steps import Ask, Step, near
 
 TANH_FOR_GATES = Mistake(
     "tanh-for-gates",
@@ -170,6 +172,14 @@ def _candidate_sum(net: Network, update: Array, reset: Array, ask: Ask) -> Array
         remembered = times(gate * old, layer.U) if before else gate * times(old, layer.U)
         return times(x, layer.W) + remembered + layer.b
 
+    def cut_short(written: Cells) -> Array:
+        """Truncating every product errs by more than the slack, so it must fit to the digit."""
+        cut = partial(round_all, decimals=net.rules.decimals, mode=ROUND_DOWN)
+        terms = np.vstack([x[:, None] * layer.W, cut(reset * old)[:, None] * layer.U])
+        route: Array = cut(terms).sum(axis=0) + layer.b
+        fits = np.array([near(written.get((0, at)), each, 0) for at, each in enumerate(route)])
+        return np.where(fits & (2 * fits.sum() > len(written)), route, total(reset))
+
     def working() -> list[Block]:
         if is_before:
             scaled = _entry_lines(net, r"(r \odot h_0)", r"{} \times {}", [reset, old], reset * old)
@@ -192,6 +202,7 @@ def _candidate_sum(net: Network, update: Array, reset: Array, ask: Ask) -> Array
             RESET_ELSEWHERE: total(reset, not is_before),
             UPDATE_AS_RESET: total(update),
         },
+        nearest=cut_short if is_before else None,
         working=working,
     )
 

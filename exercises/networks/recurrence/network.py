@@ -14,6 +14,7 @@ from exercises.algebra import Array, operand, result
 from exercises.blocks import Text, say
 from exercises.mistakes import Mistake
 from exercises.networks.recurrence.givens import Givens, Rules
+from exercises.networks.vectors import numbered
 
 SWAPS_MATRICES = Mistake(
     "swaps-matrices",
@@ -55,10 +56,6 @@ def times(vector: Array, matrix: Array) -> Array:
 def demoted(mistakes: Mapping[Mistake, Array]) -> dict[Mistake, Array]:
     """For a step where these are named if they show, but other mistakes matter more."""
     return {Mistake(each.name, each.explanation): value for each, value in mistakes.items()}
-
-
-def numbered(count: int) -> tuple[str, ...]:
-    return tuple(str(number) for number in range(1, count + 1))
 
 
 @dataclass(frozen=True)

@@ -16,10 +16,10 @@ from exercises.networks.recurrence.network import (
     Layer,
     Network,
     demoted,
-    numbered,
     times,
 )
 from exercises.networks.softmax_pictures import softmax_frames
+from exercises.networks.vectors import numbered
 from exercises.shapes import Grid
 from exercises.steps import Ask, Role, Step
 

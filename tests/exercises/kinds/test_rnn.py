@@ -1,10 +1,13 @@
 import math
+from decimal import ROUND_DOWN
+from functools import partial
 
 import numpy as np
 import pytest
 from pytest import approx
 
 import stepmark
+from exercises.algebra import round_all
 from exercises.drawing import main_mistakes
 from exercises.problem import statement
 from grader.targets import missed_targets
@@ -209,3 +212,22 @@ def test_options_in_combination_are_marked_fairly(options):
 def test_a_network_that_does_not_fit_together_is_refused(givens, reason):
     with pytest.raises(stepmark.InputError, match=reason):
         stepmark.problem("rnn", givens)
+
+
+def test_truncating_every_product_of_a_gru_costs_nothing_but_a_near_miss_does():
+    cut, beyond_slack = partial(round_all, decimals=2, mode=ROUND_DOWN), 0
+    for seed in range(20):
+        problem = stepmark.generate("rnn", seed, "hard", task="gru", vectors="rows")
+        given, gates = problem.givens, cut(np.array(problem.solution()["gates"]))
+        kept = cut(gates[1] * given.h0)
+        terms = np.vstack([np.array(given.x).T * given.Wx, kept[:, None] * given.Wh])
+        total = (cut(terms).sum(axis=0) + given.b).round(2)
+        step = stepmark.mark(problem, {**problem.key(), "gates": gates, "ag": total}).steps["ag"]
+        assert step.verdict == "correct"
+        error = total - problem.solution()["ag"]
+        if abs(error).max() > 0.025:
+            beyond_slack += 1
+            total[abs(error).argmax()] += 0.01 * np.sign(error[abs(error).argmax()])
+            marks = stepmark.mark(problem, {**problem.key(), "gates": gates, "ag": total})
+            assert marks.steps["ag"].verdict == "partial"
+    assert beyond_slack
