@@ -22,8 +22,8 @@ def nearest_quotients(probabilities: Array, shape: Grid, decimals: int, written:
 
 
 def perplexity_through_ln(
-    probabilities: Array, decimals: int, exact: float, written: Cells
-) -> float:
+    probabilities: Array, decimals: int, exact: np.float64, written: Cells
+) -> np.float64:
     """In base 10, with ln 10, each loss and the mean rounded. `exact`, unless that was written."""
     logs = -np.log(probabilities)
     for mode in (ROUND_HALF_UP, ROUND_DOWN):
@@ -33,5 +33,5 @@ def perplexity_through_ln(
                 10 ** np.float64(rounded(losses.mean(), decimals, mode)), decimals, mode
             )
             if route == written[()]:
-                return route
+                return np.float64(route)
     return exact
