@@ -42,7 +42,8 @@ def attention_frames(
     shares = np.where(np.isfinite(scores), weights, np.array(None)).tolist()
     frames = softmax_frames(scores[-1], keys, decimals, queries[-1])
     for count, (query, row) in enumerate(zip(queries, weights, strict=True), 1):
-        best = " and ".join(f"“{keys[at]}”" for at in np.flatnonzero(np.isclose(row, row.max())))
+        tops = zip(keys, np.isclose(row, row.max()), strict=True)
+        best = " and ".join(f"“{key}”" for key, is_top in tops if is_top)
         lead = "Do the same in every row. " if count == 1 and len(queries) > 1 else ""
         caption = say("%s“%s” attends most to %s.", lead, query, best)
         frames.append(Frame(caption, [HeatMap(queries, keys, shares[:count], decimals)]))

@@ -56,7 +56,7 @@ class Address:
         return [self.another(variation=variation) for variation in variations(self.kind)]
 
     def another(self, **changes: Any) -> "Address":
-        return replace(self, **{"seed": None, **changes})
+        return replace(self, seed=None, **changes)
 
     def link(self, page: str = "") -> str:
         parts = ["", "practice", self.name, self.difficulty]
