@@ -141,8 +141,18 @@ class Tally:
                 "rounds": len(rulings) - 1,
             }
         )
+        for early in rulings[:-1]:
+            self._check_waiting(problem, early, rulings[-1], random.choice(POLICIES))
         if rulings[-1].answers != typed:
             self._compare(problem, truth, typed, rulings[-1].answers, right, label)
+
+    def _check_waiting(self, problem, early, last, policy):
+        """A mark that was not pending must be the one that the step ends with."""
+        before, after = (mark(problem, each.answers, *policy).steps for each in (early, last))
+        settled = (before.keys() & after.keys()) - early.waiting.keys()
+        self.counts["settled marks that moved"] += sum(
+            before[name].score != after[name].score for name in settled
+        )
 
     def _compare(self, problem, truth, typed, scanned, right, label):
         cells = {
@@ -163,7 +173,8 @@ class Tally:
             self.faults.append((label, changes, typed, scanned))
 
 
-def simulated_class(size, seed, kinds=CORE_KINDS, recogniser=None, care=(0.1, 0.9)):
+def simulated_class(size, seed, kinds=CORE_KINDS, recogniser=None, care=(0, 0.55)):
+    """The default `care` gives a class that averages about 70%."""
     tally, random = Tally(), Random(seed)
     for student in range(size):
         own_care = random.uniform(*care)

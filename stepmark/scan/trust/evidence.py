@@ -91,6 +91,18 @@ class Evidence:
         weight = sum(self._weight(each, righted, own, is_number) for each in witnesses)
         return weight >= (2 if len(own) == 1 and own[0] else 1)
 
+    def would_mend_later_work(self, cell: Cell, column: int) -> bool:
+        """Whether a later wrong cell would follow, were this entry of a vector right."""
+        name, key = cell
+        judgement = self.judgements[name]
+        vector = list(judgement.reading.cells[key])
+        vector[column] = judgement.expected[key][column]
+        later = self._replayed(name, {key: tuple(vector)}).judgements
+        return any(
+            each in later and later[each].right.intersection(self.judgements[each].wrong)
+            for each in self._after(name)
+        )
+
     def _put_right(self, cell: Cell, fellows: Sequence[Any]) -> list[Cells]:
         """What the student may really have written, if it was right. None takes a row away."""
         name, key = cell

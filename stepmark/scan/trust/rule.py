@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from exercises.problem import Problem, form, key_steps
-from exercises.shapes import Trace, Writing
+from exercises.shapes import ArcRows, Grid, Trace, Writing
 from grader.judging import Judgement, judge
 from grader.reading.answers import read_answer
 from grader.reading.boxes import Place
-from stepmark.scan.trust.evidence import Evidence
+from stepmark.scan.trust.evidence import Cell, Evidence
 from stepmark.scan.trust.traces import suspect_moves
 from stepmark.scan.trust.written import Ink, WrittenStep
 
@@ -17,6 +17,8 @@ UNREADABLE = "It cannot be read as an answer."
 COSTLY = "Nothing else in the script bears it out."
 UNCHECKED = "A person has yet to check how the scan of this question was read."
 HANDWRITTEN = "(on the scanned sheet)"
+# A vector with no more wrong boxes than this may well be right, and misread in each.
+FEW = 2
 
 # A step's name, and a place in it.
 StepBox = tuple[str, Place]
@@ -74,7 +76,7 @@ def _illegible(steps: Mapping[str, WrittenStep]) -> dict[StepBox, str]:
     for name, step in steps.items():
         doubted = {at: why for at, why in step.doubted().items() if not step.is_confirmed(at)}
         # A doubted box may be all that keeps its row, or its fellow ticks, from being read.
-        rows = {row for row, _ in doubted}
+        rows = set() if isinstance(step.shape, Grid) else {row for row, _ in doubted}
         unreadable = {at: UNREADABLE for at in step.unreadable() if at[0] not in rows}
         queries |= {(name, at): why for at, why in (unreadable | doubted).items()}
     return queries
@@ -112,7 +114,17 @@ def _suspects(evidence: Evidence, name: str) -> Iterator[Place]:
         blamed = step.places_to_blame(key, judgement.expected.get(key), lacks_a_row)
         places = [at for at in blamed if not step.is_confirmed(at)]
         if places and key not in named and not evidence.is_followed((name, key), wrong):
-            yield from places
+            is_far_off = isinstance(shape, ArcRows) and shape.columns and len(blamed) > FEW
+            yield from _enough_of_vector(evidence, (name, key), blamed) if is_far_off else places
+
+
+def _enough_of_vector(evidence: Evidence, cell: Cell, blamed: list[Place]) -> list[Place]:
+    """A vector is wrong once one box is known to be. The others matter only to later steps."""
+    step = evidence.steps[cell[0]]
+    places = [at for at in blamed if not step.is_confirmed(at)]
+    if places == blamed:
+        return places[:1]
+    return [at for at in places if evidence.would_mend_later_work(cell, at[1])]
 
 
 def _losing(judgement: Judgement, lacks_a_row: bool) -> list[Any]:

@@ -87,7 +87,8 @@ class WrittenStep:
         """Where every box reads well on its own, the row's label must be another row's too."""
         places = [at for at in box_places(self.shape) if at[0] == row]
         faulty = [at for at in places if not self._reads_alone(at)]
-        return faulty or [at for at in places if at[1] in self.label_columns]
+        labels = [at for at in places if at[1] in self.label_columns and not self.is_confirmed(at)]
+        return faulty or labels or places
 
     def _reads_alone(self, at: Place) -> bool:
         text = self.texts.get(at, "")
