@@ -7,6 +7,7 @@ from exercises.errors import InputError
 from stepmark.decisions.overriding import Request, override
 from stepmark.decisions.review_list import counting
 from stepmark.exam.class_marks import read_cases
+from stepmark.exam.definition import Definition
 from stepmark.exam.issuing import digest
 from stepmark.exam.opened import BuiltExam, Office
 from stepmark.exam.scripts import Case, Result, mark_case
@@ -21,21 +22,21 @@ class OvertakenError(InputError):
 class Dossier:
     """Wherever a `step` is empty, it means the whole question."""
 
-    exam: BuiltExam
+    definition: Definition
     case: Case
     decisions: list[Decision]
 
     @cached_property
     def result(self) -> Result:
         """From the records as they are now, whatever has been released."""
-        return mark_case(self.exam.definition, self.case)
+        return mark_case(self.definition, self.case)
 
     @cached_property
     def markers_own(self) -> Result:
         """With no override, and so with no reason that a person has typed."""
         if not self.case.overrides:
             return self.result
-        return mark_case(self.exam.definition, replace(self.case, overrides=()))
+        return mark_case(self.definition, replace(self.case, overrides=()))
 
     @property
     def attempt(self) -> Attempt | None:
@@ -52,7 +53,7 @@ class Dossier:
 
     def version(self, question: str, step: str = "") -> str:
         """It goes out with a page, and comes back with the decision made there."""
-        definition = self.exam.definition
+        definition = self.definition
         answers = digest(
             [each.model_dump(mode="json") for each in definition.counted if each.id == question],
             (definition.follow_through, definition.working, definition.submission),
@@ -80,11 +81,16 @@ class Dossier:
             )
 
 
-def read_dossier(office: Office, exam: BuiltExam, student: str) -> Dossier:
+def read_dossier(office: Office, exam: BuiltExam, student: str, only: str = "") -> Dossier:
+    """With `only`, no other question is marked, unless it may decide which submission counts."""
     # Decisions come first: one that lands in between then makes the version too old, not too new.
     decisions = [each for each in office.store.decisions([student]) if each.student == student]
     (case,) = read_cases(office, exam, [student])
-    return Dossier(exam, case, decisions)
+    definition = exam.definition
+    if only and len(case.handed_in) < 2:
+        questions = tuple(each for each in definition.questions if each.id == only)
+        definition = definition.model_copy(update={"questions": questions})
+    return Dossier(definition, case, decisions)
 
 
 def set_mark(

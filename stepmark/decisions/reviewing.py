@@ -97,7 +97,7 @@ def next_task(
 ) -> Task | None:
     while claim := claims.claim_next(office.store, question, who, after, now):
         if exam.having_ids([claim.student]):
-            dossier = read_dossier(office, exam, claim.student)
+            dossier = read_dossier(office, exam, claim.student, question)
             for step, doubt in _open_steps(dossier, question).items():
                 return Task(claim, dossier, step, doubt, is_open=True)
         claims.close_claim(office.store, claim.handle)

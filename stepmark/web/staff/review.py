@@ -90,7 +90,8 @@ def earlier_answer(site: TheSite, staff: Staff, name: str, place: Place) -> dict
 @router.post("/staff/review/{name}/decide")
 def decide(site: TheSite, staff: Staff, name: str, verdict: Verdict) -> dict[str, str]:
     _question(site, name)
-    with site.store.writing():
+    claim = claims.find_claim(site.store, name, verdict.handle)
+    with site.store.writing(claim.student if claim else None):
         task = _task_at(site, staff, name, verdict, verdict.seen)
         stamp = site.stamp(staff.holder)
         reviewing.decide(site.office(), task, verdict.score, verdict.reason, stamp)
@@ -113,7 +114,7 @@ def _task_at(site: Site, staff: Link, name: str, place: Place, seen: str | None 
     exam, claim = site.exam(), claims.find_claim(site.store, name, place.handle)
     if not (claim and exam.having_ids([claim.student])):
         raise HTTPException(409, "This answer is no longer on the review list.")
-    dossier = read_dossier(site.office(), exam, claim.student)
+    dossier = read_dossier(site.office(), exam, claim.student, name)
     try:
         if seen is not None:
             dossier.require_version(seen, name, place.step, staff.holder)

@@ -8,6 +8,8 @@ document.querySelector("#sign-out").addEventListener("click", async () => {
 
 // A form's outcome is told on the page that loads after it.
 const OUTCOME = "stepmark-outcome";
+// A release may have a whole class to mark.
+const MINUTES_TO_WAIT = 10;
 
 function tellOutcome() {
   const { said, link } = JSON.parse(sessionStorage.getItem(OUTCOME) ?? "{}");
@@ -27,7 +29,9 @@ async function send(form) {
   const button = form.querySelector(".primary");
   button.disabled = true;
   try {
-    const reply = await post(form.dataset.post, Object.fromEntries(new FormData(form)));
+    const reply = await post(form.dataset.post, Object.fromEntries(new FormData(form)), {
+      signal: AbortSignal.timeout(MINUTES_TO_WAIT * 60_000),
+    });
     sessionStorage.setItem(OUTCOME, JSON.stringify(reply));
     location.reload();
   } catch (refusal) {

@@ -1,9 +1,18 @@
 import csv
 import html
 import re
+import shutil
+from pathlib import Path
 
 from tests.online import TOTAL, WINDOW, Sitter, at, set_rules
-from tests.stepmark.web.staff.conftest import CLASS, confirm, found, set_mark, version_on_script
+from tests.stepmark.web.staff.conftest import (
+    CLASS,
+    Marker,
+    confirm,
+    found,
+    set_mark,
+    version_on_script,
+)
 
 FIRST, LAST = "zq-701", "zq-704"
 
@@ -21,6 +30,21 @@ def test_each_students_page_opens_from_the_list_and_their_text_stays_text(instru
     ]
     assert not re.search("<b>|<i>|<midterm>", " ".join(pages))
     assert instructor.get("/staff/script", params={"student": "x\0"}).status_code == 404
+
+
+def test_every_kinds_script_and_doubts_can_be_shown(desk, serve):
+    shutil.copytree(Path(__file__).parents[3] / "releases/0001/exam", desk.folder / "exam")
+    served = serve()
+    instructor, exam = served.client("instructor"), served.site.exam()
+    pages = [instructor.get("/staff/script", params={"student": s.id}) for s in exam.students]
+    assert {page.status_code for page in pages} == {200}
+    waiting = re.findall(r'review/(.*?)".*\n.*"number">[1-9]', instructor.get("/staff/review").text)
+    for question in waiting:
+        marker = Marker(instructor, question)
+        while marker.place:
+            marker.decide("0")
+    assert waiting
+    assert not re.search('"number">[1-9]', instructor.get("/staff/review").text)
 
 
 def test_the_list_and_the_release_follow_the_sitting_to_its_deadline(desk, serve):

@@ -9,6 +9,7 @@ import pytest
 from stepmark.decisions import dossier
 from stepmark.exam import class_marks, scripts
 from stepmark.store.claims import CLAIM_SECONDS
+from tests.online import Sitter
 from tests.scanned_scripts import say, scan_and_file
 from tests.stepmark.web.staff.conftest import CLASS, Marker, confirm, found, set_mark
 
@@ -52,16 +53,26 @@ def test_an_acceptance_lapses_only_when_that_answer_changes(marked, served):
     assert listed(marked) == [FIRST]
 
 
-def test_open_questions_marked_on_two_servers_reach_the_gradebook(marked, serve):
-    ana, ben = (Marker(serve().client(name), "q3") for name in ("Ana", "Ben"))
+@pytest.fixture(params=["SQLite", "PostgreSQL"])
+def servers(request, marked, serve):
+    if request.param == "SQLite":
+        return [serve(), serve()]
+    database = request.getfixturevalue("database")
+    marked.run("push", "exam", "--database", database)
+    return [serve(None, database), serve(None, database)]
+
+
+def test_open_questions_marked_on_two_servers_reach_the_gradebook(servers):
+    ana, ben = Marker(servers[0].client("Ana"), "q3"), Marker(servers[1].client("Ben"), "q3")
     assert ana.place["handle"] != ben.place["handle"]
     for marker in (ana, ben, ana):
         marker.decide(next(f"{at},5" for at in range(3) if f"Essay {at}" in marker.card), "Clear.")
     assert (ana.place, ben.place) == (None, None)
-    marked.grade()
-    rows = csv.DictReader(marked.read("exam/results/gradebook.csv").splitlines())
+    instructor = servers[1].client("instructor")
+    rows = csv.DictReader(instructor.get("/staff/gradebook.csv").text.splitlines())
     assert [row["q3"] for row in rows] == ["0.5", "1.5", "2.5", ""]
-    feedback = marked.read(f"exam/results/feedback/{FIRST}.txt")
+    assert confirm(instructor, "/staff/release").is_success
+    feedback = Sitter(servers[0], FIRST).get("/feedback")
     assert ("Clear." in feedback, "changed" in feedback) == (True, False)
 
 
@@ -81,8 +92,7 @@ def test_a_claim_lapses_unless_it_is_held_and_its_late_decision_is_refused(serve
     assert decisions(served) == [("override", "Dee", 4)]
 
 
-def test_of_many_decisions_at_once_on_one_answer_exactly_one_stands(marked, serve):
-    servers = [serve(), serve()]
+def test_of_many_decisions_at_once_on_one_answer_exactly_one_stands(servers):
     place = Marker(servers[0].client("Ana"), "q3").place
     clients = [servers[at % 2].client(f"Marker {at}") for at in range(6)]
     for server in servers:
@@ -135,7 +145,7 @@ def test_an_override_on_changed_answers_can_be_let_stand(marked, served, instruc
     assert ("Accept 3" in ana.card, "Quillon" in ana.card) == (True, False)
     ana.decide()
     assert listed(marked, "q1") == []
-    assert "4" not in marked.read("exam/results/gradebook.csv").splitlines()[1].split(",")[2]
+    assert "zq-701,Quillon Varga,3," in marked.read("exam/results/gradebook.csv")
 
 
 def test_after_release_a_decision_leaves_the_list_at_once(marked, served, instructor):
