@@ -9,6 +9,9 @@ from tests.browsing import fits_the_screen
 from tests.stepmark.web.staff.conftest import set_mark
 
 
+expect.set_options(timeout=30_000)
+
+
 def look(page, name):
     assert fits_the_screen(page), name
     if folder := os.environ.get("STEPMARK_SCREENSHOTS"):

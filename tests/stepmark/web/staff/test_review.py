@@ -116,7 +116,10 @@ def test_a_decision_on_an_answer_that_has_changed_is_refused(marked, served):
 
 def test_an_assistant_corrects_their_own_marks_and_nobody_elses(marked, served, instructor):
     before = marked.files("exam/results/feedback/*.txt")
-    ana, ben = Marker(served.client("Ana"), "q2").find("ask"), Marker(served.client("Ben"), "q2")
+    ana, ben = (
+        Marker(served.client("Ana"), "q2").find("ask [hidden]"),
+        Marker(served.client("Ben"), "q2"),
+    )
     place = ana.place
     ana.decide("1")
     assert "last decided by Ana" in ben.ask("back", 409, **place)
