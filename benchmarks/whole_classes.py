@@ -133,6 +133,8 @@ def growth(small: Class, large: Class, with_feedback: bool) -> list[Line]:
         )
         for stage in few
     ]
+    rate = large.size / large.graded[1]
+    lines.append(Line(f"{large.size:,} typed files, to the gradebook", f"{rate:.0f} a second"))
     runs = {"build": large.built, "grade, report and copy check": large.graded[0]}
     for stage, run in (runs | ({"feedback": large.fed_back} if with_feedback else {})).items():
         work, limit = f"{large.size:,} students, memory: {stage}", f"under {MOST_MEGABYTES:,} MB"

@@ -9,7 +9,7 @@ from grader.answer_file import Entry, parse_answer_file
 from grader.reading.answers import read_answer
 from grader.submission import SetAside
 from grader.typing_out import typed_lines
-from stepmark.exam.intake import TEXT_SUFFIXES, read_submissions
+from stepmark.exam.answer_files import TEXT_SUFFIXES, read_submissions
 from stepmark.files.gathering import gather
 from stepmark.files.text import LARGEST_TEXT, decoded, read_bytes
 from stepmark.lms.origins import origin_of

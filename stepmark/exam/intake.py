@@ -2,70 +2,19 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from exercises.errors import InputError
-from grader.answer_file import read_answer_file
-from grader.submission import Found, SetAside, read_json
+from grader.submission import SetAside
+from stepmark.exam.answer_files import as_typed
 from stepmark.exam.attempts import content, new_attempts, oldest_first
-from stepmark.exam.folder import STORE_NAME
 from stepmark.exam.matching import Matcher, UnmatchedError
 from stepmark.exam.opened import Office
-from stepmark.exam.spreadsheet import Code, part_labels, read_spreadsheet
-from stepmark.files.gathering import Gathered, gather
-from stepmark.files.text import LARGEST_TABLE, LARGEST_TEXT, decoded
-from stepmark.lms.downloads import students_files
+from stepmark.exam.spreadsheet import part_labels
 from stepmark.lms.origins import origin_of
 from stepmark.store.records import Attempt, Stamp
-
-TEXT_SUFFIXES = (".txt", ".text", ".md", "")
-TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls")
-
-
-def read_submissions(file: Gathered, labels: Mapping[str, Code] | None = None) -> Found:
-    suffix = PurePath(file.name).suffix.lower()
-    try:
-        if suffix in TEXT_SUFFIXES:
-            yield from read_answer_file(decoded(file.read(LARGEST_TEXT), file.place), file.place)
-        elif suffix == ".json":
-            yield from read_json(decoded(file.read(LARGEST_TABLE), file.place), file.place)
-        elif suffix in TABLE_SUFFIXES:
-            yield from read_spreadsheet(file.read(LARGEST_TABLE), file.place, labels)
-        else:
-            raise InputError(
-                f"{file.place}: answers are read from .txt, .json, .csv, .tsv and .xlsx files only."
-            )
-    except InputError as error:
-        yield SetAside(str(error))
-
-
-def _as_typed(
-    paths: Iterable[Path], labels: Mapping[str, Code], doubts: dict[str, str]
-) -> Iterator[Attempt | SetAside]:
-    """`doubts` gets what there is to say of a source, should its order matter."""
-    for path in paths:
-        gathered = gather([path], skip=lambda folder: (folder / STORE_NAME).exists())
-        for each in students_files(gathered):
-            if isinstance(each, InputError):
-                yield SetAside(str(each))
-                continue
-            file, sending = each
-            for found in read_submissions(file, labels):
-                if isinstance(found, SetAside):
-                    yield found
-                    continue
-                typed, source = found.submission, _storable(found.place + sending)
-                student, sheet = _storable(typed.student), _storable(typed.sheet or "")
-                origin = origin_of(source)
-                own_time = origin.time if origin.system else found.modified
-                doubts |= {source: found.doubt} if found.doubt else {}
-                yield Attempt(student, sheet, typed.answers, source, own_time or file.modified)
-
-
-def _storable(text: str) -> str:
-    return text.encode("utf-8", "replace").decode()
 
 
 @dataclass(frozen=True)
@@ -87,7 +36,7 @@ def take_in(office: Office, paths: Sequence[Path]) -> Intake:
     settled_before = kept - set(map(_as_kept, waiting))
     labels = part_labels(exam.definition, exam.sheets[-1]) if paths and exam.sheets else {}
     doubts: dict[str, str] = {}
-    found = list(_as_typed(paths, labels, doubts))
+    found = list(as_typed(paths, labels, doubts, office.workers))
     matcher.set_aside += [each.message for each in found if isinstance(each, SetAside)]
     arrived, unmatched, still_unmatched = list[Attempt](), [], set()
     twins: dict[str, list[Attempt]] = {_answers(raw): [] for raw in waiting}

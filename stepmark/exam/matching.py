@@ -112,7 +112,7 @@ class Matcher:
         self, raw: Attempt, student: Student, origin: Origin, senders: Sequence[Student]
     ) -> None:
         """Nobody may replace a classmate's work, by a slip in an id or on purpose."""
-        likely = senders or self._directory.namesakes(origin.label)
+        likely = senders or (self._directory.namesakes(origin.label) if origin.label else [])
         if (likely and student not in likely) or is_anothers_account(origin, student):
             named = f"{origin.sender} ({quoted(origin.label)})" if origin.label else origin.sender
             who = f"student {senders[0].id}" if senders else named

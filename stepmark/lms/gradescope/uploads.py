@@ -8,7 +8,7 @@ from pathlib import Path
 
 from exercises.errors import InputError, quoted
 from grader.submission import SetAside
-from stepmark.exam.intake import read_submissions
+from stepmark.exam.answer_files import read_submissions
 from stepmark.exam.matching import Matcher
 from stepmark.exam.opened import BuiltExam, sheet_code
 from stepmark.exam.spreadsheet import part_labels

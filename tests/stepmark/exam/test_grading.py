@@ -2,6 +2,7 @@ import io
 import json
 import shutil
 import zipfile
+from pathlib import Path
 from random import Random
 
 import openpyxl
@@ -10,6 +11,9 @@ import pytest
 from exercises.drawing import main_mistakes
 from grader.simulation import Student
 from stepmark.exam import scripts
+from stepmark.exam.grading import grade
+from stepmark.exam.opened import at_work_in
+from stepmark.exam.workers import WORTH_SHARING, Workers
 
 LOSSES = {"losses": ".22 .36 .11", "total": "0,69"}
 
@@ -131,6 +135,21 @@ def test_a_bad_line_costs_no_other_answer(built):
 def test_an_answer_is_never_a_formula_in_the_review_list(built):
     built.grade(built.write("a.json", submission("007", total="=HYPERLINK(1)")))
     assert ",'=HYPERLINK(1)" in built.read("exam/results/review.csv")
+
+
+def test_workers_read_and_mark_as_one_process_does(built):
+    members = {"a.txt": TEXT, "big.txt": "x" * 1_000_001, "photo.jpg": "", "bad.json": "{"}
+    with zipfile.ZipFile("in.zip", "w") as archive:
+        for name, text in members.items():
+            archive.writestr(name, text)
+    shutil.copytree("exam", "shared")
+    alone = json.loads(built.grade("in.zip", "--json", "--no-feedback", status=1))
+    with Workers() as workers:
+        workers.expect(WORTH_SHARING)
+        with at_work_in(Path("shared"), workers) as office:
+            shared = grade(office, [Path("in.zip")], feedback=False)
+    assert len(alone["set_aside"]) == 3 and shared.intake.set_aside == alone["set_aside"]
+    assert [each.total for each in shared.marks.results] == [2, None]
 
 
 def test_a_fault_in_the_marker_is_never_the_students_zero(built, monkeypatch):

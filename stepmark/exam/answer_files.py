@@ -1,0 +1,91 @@
+"""Reading the files that students handed in, of whatever type."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path, PurePath
+
+from exercises.errors import InputError
+from grader.answer_file import read_answer_file
+from grader.submission import Found, Received, SetAside, read_json
+from stepmark.exam.folder import STORE_NAME
+from stepmark.exam.spreadsheet import Code, read_spreadsheet
+from stepmark.exam.workers import Workers
+from stepmark.files.gathering import Gathered, gather
+from stepmark.files.text import LARGEST_TABLE, LARGEST_TEXT, decoded
+from stepmark.lms.downloads import students_files
+from stepmark.lms.origins import origin_of
+from stepmark.store.records import Attempt
+
+TEXT_SUFFIXES = (".txt", ".text", ".md", "")
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls")
+
+
+def read_submissions(file: Gathered, labels: Mapping[str, Code] | None = None) -> Found:
+    suffix = PurePath(file.name).suffix.lower()
+    try:
+        if suffix in TEXT_SUFFIXES:
+            yield from read_answer_file(decoded(file.read(LARGEST_TEXT), file.place), file.place)
+        elif suffix == ".json":
+            yield from read_json(decoded(file.read(LARGEST_TABLE), file.place), file.place)
+        elif suffix in TABLE_SUFFIXES:
+            yield from read_spreadsheet(file.read(LARGEST_TABLE), file.place, labels)
+        else:
+            raise InputError(
+                f"{file.place}: answers are read from .txt, .json, .csv, .tsv and .xlsx files only."
+            )
+    except InputError as error:
+        yield SetAside(str(error))
+
+
+def _loaded(file: Gathered) -> Gathered:
+    """With its bytes in hand, since an open zip cannot be sent to a worker."""
+    suffix = PurePath(file.name).suffix.lower()
+    data: bytes | InputError = b""
+    try:
+        if suffix in (*TEXT_SUFFIXES, ".json", *TABLE_SUFFIXES):
+            data = file.read(LARGEST_TEXT if suffix in TEXT_SUFFIXES else LARGEST_TABLE)
+    except InputError as error:
+        data = error
+    return replace(file, read=partial(_handed_over, data))
+
+
+def _handed_over(data: bytes | InputError, limit: int) -> bytes:
+    if isinstance(data, InputError):
+        raise data
+    return data
+
+
+def _all_in(labels: Mapping[str, Code], file: Gathered) -> list[Received | SetAside]:
+    return list(read_submissions(file, labels))
+
+
+def as_typed(
+    paths: Iterable[Path], labels: Mapping[str, Code], doubts: dict[str, str], workers: Workers
+) -> Iterator[Attempt | SetAside]:
+    """`doubts` gets what there is to say of a source, should its order matter."""
+    for path in paths:
+        files = []
+        for each in students_files(gather([path], skip=lambda at: (at / STORE_NAME).exists())):
+            if isinstance(each, InputError):
+                yield SetAside(str(each))
+            else:
+                files.append(each)
+        read = workers.map(
+            partial(_all_in, labels), [_loaded(file) for file, _ in files], "Reading"
+        )
+        for (file, sending), contents in zip(files, read, strict=True):
+            for found in contents:
+                if isinstance(found, SetAside):
+                    yield found
+                    continue
+                typed, source = found.submission, _storable(found.place + sending)
+                student, sheet = _storable(typed.student), _storable(typed.sheet or "")
+                origin = origin_of(source)
+                own_time = origin.time if origin.system else found.modified
+                doubts |= {source: found.doubt} if found.doubt else {}
+                yield Attempt(student, sheet, typed.answers, source, own_time or file.modified)
+
+
+def _storable(text: str) -> str:
+    return text.encode("utf-8", "replace").decode()
