@@ -4,6 +4,7 @@ import io
 from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
 import sqlalchemy as sa
 from PIL import Image
 
@@ -17,6 +18,7 @@ from stepmark.store.records import Stamp
 from tests.handwriting import Hand, box_texts, key_of, written_pages
 
 STAMP = Stamp("2027-03-15T10:00:00+00:00", "the scanner's operator")
+BLANK = np.full((30, 21), 255, np.uint8)
 
 
 @contextmanager
@@ -41,7 +43,7 @@ def scan_sheet(office, sheet, read=None, doubts=None, without=(), written=None):
     """
     code = office.store.rows(sa.select(schema.layouts.c.code).filter_by(sheet=sheet.code))[0][0]
     layout, right = office.store.layout(sheet.code, code).positions, right_texts(office, sheet)
-    texts, images = right | (read or {}), [b""] * layout["pages"]
+    texts, images = right | (read or {}), [_jpeg(BLANK)] * layout["pages"]
     if written is not None:
         pdf = Path(f"exam/handout/{sheet.student.id}.pdf").read_bytes()
         pages = written_pages(pdf, layout, right | written, Hand(1), PIXELS_PER_MM * 25.4)

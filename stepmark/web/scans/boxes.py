@@ -40,7 +40,7 @@ class Saving(BaseModel):
 
 
 class Asking(BaseModel):
-    left: list[tuple[Number, Number]] = Field([], max_length=MOST_LEFT)
+    left: set[tuple[Number, Number]] = Field(set(), max_length=MOST_LEFT)
 
 
 @router.get(HERE)

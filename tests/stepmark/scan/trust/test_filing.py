@@ -19,6 +19,7 @@ from stepmark.store.pages import (
     PageDecision,
     decide_pages,
     keep_scan,
+    scan_image,
     scanned_boxes,
     scans_on_record,
 )
@@ -105,10 +106,16 @@ def test_corrections_survive_scanning_again_and_a_dispute(built):
         (first,) = [
             s for s in scans_on_record(store) if "q2" in {b.question for b in boxes[s.number]}
         ]
-        keep_scan(store, replace(first, copy_of=first.number), b"", boxes[first.number], STAMP)
+        keep_scan(
+            store,
+            replace(first, copy_of=first.number),
+            scan_image(store, first.number),
+            boxes[first.number],
+            STAMP,
+        )
         file_scripts(office, [code], STAMP)
         assert counts(office) == [1, 2]
-        rival = keep_scan(store, first, b"", boxes[first.number], STAMP)
+        rival = keep_scan(store, first, scan_image(store, first.number), boxes[first.number], STAMP)
         file_scripts(office, [code], STAMP)
     assert totals(built)["007"] == "pending"
     with in_office() as office:
@@ -162,6 +169,18 @@ def test_text_that_no_box_holds_is_refused(built, text):
     scan_and_file("007", {LOSS: "0.86"})
     with pytest.raises(InputError, match="Nothing was saved"):
         say("007", LOSS, text)
+
+
+def test_an_unchecked_scan_does_not_lose_to_a_worse_submission(desk):
+    desk.edit("exam.toml", "\n[[", 'submission = "best"\n\n[[')
+    desk.build("--no-keys")
+    typed = desk.perfect("007")
+    typed["answers"]["q2"]["losses"][0] = 9
+    desk.grade(desk.write("007.json", typed), "--no-feedback")
+    scan_and_file("007", {TOTAL: "0.89"})
+    assert totals(desk)["007"] == "pending"
+    say("007", TOTAL, "0.69")
+    assert totals(desk)["007"] == "8"
 
 
 def test_a_regrade_cannot_make_an_unchecked_reading_cost_a_mark(desk):

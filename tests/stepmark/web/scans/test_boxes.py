@@ -163,3 +163,18 @@ def test_a_grid_is_not_confirmed_unseen_or_lost_with_the_connection(built, serve
     loss.press("Enter")
     expect(page.locator("#count")).to_contain_text("You left 1 box")
     assert asked() == [TOTAL]
+
+
+def test_boxes_are_checked_on_postgresql_and_come_home(built, database, serve):
+    scan_and_file("007", {LOSS: "0.86"})
+    built.run("push", "exam", "--database", database)
+    ada, grace = serve(None, database).client("Ada"), serve(None, database).client("Grace")
+    ((scan, box, shown),), _ = dealt(ada)
+    assert dealt(grace)[0] == []
+    body = {"boxes": [{"scan": scan, "box": box, "shown": shown, "text": "0.36"}]}
+    for _ in "first", "repeated":
+        assert ada.post(f"{HERE}/save", json=body).json() == {"late": []}
+    built.run("pull", "exam", "--database", database)
+    record = " ".join(built.run("review", "exam", "007").split())
+    assert record.count("Corrected the scan of q2.losses") == 1 and "Ada" in record
+    assert "(007): 8 of 8" in record
