@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from exercises.shapes import ArcSet, Choice, Grid, Heads, Shape, Trace
+from exercises.shapes import ArcRows, ArcSet, Choice, Grid, Heads, Shape, Trace
 from grader.cell_marks import MarkedCell
 from grader.reading.boxes import Place, cell_of_box
 from templates.environment import render
@@ -60,9 +60,11 @@ def marked_pages_source(
             if own and shape:
                 page, y = pages[own[0]["page"]], own[0]["y"]
                 for box, verdict in _signs(step, shape, own):
-                    pages[box["page"]].signs.append((box["x"] + box["width"], box["y"], verdict))
+                    pages[box["page"]].signs.append((*_spot(shape, box), verdict))
             heading = question if step is question.steps[0] else None
             page.notes.append(Note(y - 5, f"({letter}) " * bool(letter) + step.name, step, heading))
+    for page in pages.values():
+        page.notes.sort(key=lambda note: note.y)
     data = {"script": script, "size": size, "pages": list(pages.values())}
     return {
         "main.typ": render("marked-pages.typ.j2", overrides),
@@ -70,8 +72,18 @@ def marked_pages_source(
     }
 
 
+def _spot(shape: Shape, box: Box) -> tuple[float, float]:
+    """A sign for several boxes stands clear of them, so that it seems to judge no single one."""
+    right, top = box["x"] + box["width"], box["y"]
+    if isinstance(shape, Trace):
+        return right, top - 3
+    if isinstance(shape, Choice) or (isinstance(shape, ArcRows) and shape.columns):
+        return right + 5, top + box["height"] / 2
+    return right, top
+
+
 def _signs(step: MarkedStep, shape: Shape, boxes: Sequence[Box]) -> Iterator[tuple[Box, str]]:
-    """One for each cell, at the last of its boxes. No reading that waits is called wrong."""
+    """One for each cell, at its last box or a trace's first. Nothing that waits is called wrong."""
     if step.verdict == "pending":
         yield boxes[0], "pending"
         return
@@ -82,7 +94,8 @@ def _signs(step: MarkedStep, shape: Shape, boxes: Sequence[Box]) -> Iterator[tup
         is_label = isinstance(shape, Heads) and box["holds"] == "dependent"
         if (place in texts and not is_label) or isinstance(shape, Choice):
             key = cell_of_box(shape, texts, place)
-            last[() if isinstance(shape, Trace) else key] = box
+            is_trace = isinstance(shape, Trace)
+            last[() if is_trace else key] = boxes[0] if is_trace else box
     for key, box in last.items():
         cell = _cell(step.cells, shape, key) if key is not None else None
         if cell and cell.verdict in ("right", "follows", "wrong"):

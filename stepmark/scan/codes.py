@@ -18,6 +18,7 @@ MODULES = 25
 # A code with no darker grey than this is on the other side of the paper.
 SHOWS_THROUGH = 160
 
+_QR = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
 _PAGE_CODE = re.compile(r"SM1:([^:]{1,20}):([A-Z0-9]{1,20}):([A-Za-z0-9]{1,20}):([0-9]{1,4})")
 
 
@@ -69,7 +70,7 @@ def _retouched(part: Any) -> Iterator[Any]:
 
 def _decoded(part: Any, ratio: float = 1, origin: tuple[int, int] = (0, 0)) -> list[PageCode]:
     codes = {}
-    for found in zxingcpp.read_barcodes(part, zxingcpp.BarcodeFormat.QRCode, try_invert=False):
+    for found in zxingcpp.read_barcodes(part, _QR, try_invert=False):
         if named := _PAGE_CODE.fullmatch(found.text):
             at = found.position
             corners = [

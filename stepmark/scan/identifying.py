@@ -1,7 +1,9 @@
 """One picture into one page on record: whose it is, straightened, with its boxes read."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import cast
 
 import cv2
 import numpy as np
@@ -20,6 +22,7 @@ from stepmark.store import pages
 from stepmark.store.pages import Found, Scan, ScannedBox, printed_sheet
 from stepmark.store.records import Layout, Sheet
 from stepmark.store.store import Store
+from templates.boxes import Holds
 
 # In pixels. Under this, a sheet's code has less than two to each of its squares.
 SHORTEST_PAGE = 800
@@ -133,8 +136,9 @@ def _read(
         if any(box.question == question.id for box in boxes)
         for step in form(question.problem_on(sheet))
     }
+    words = defaultdict(tuple, words)
     wanted = [
-        BoxToRead(b.x, b.y, b.width, b.height, b.holds, words.get((b.question, b.step), ()))
+        BoxToRead(b.x, b.y, b.width, b.height, cast(Holds, b.holds), words[b.question, b.step])
         for b in boxes
     ]
     readings = read_boxes(flat.page, PIXELS_PER_MM, wanted) if boxes else []

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from stepmark.scan.files import Grey
 
-Points = NDArray[np.float64]
+Points = NDArray[Any]
 
 # Marks and ink are looked for at this many pixels along the page, or about 4 a millimetre.
 SEARCH_SIDE = 1300

@@ -55,7 +55,7 @@ class LooseEnds:
     @property
     def count(self) -> int:
         """How many wait for a person."""
-        return sum(map(len, (self.strays, self.contested, self.missing, self.unclaimed)))
+        return len([*self.strays, *self.contested, *self.missing, *self.unclaimed])
 
 
 def named(sheet: Sheet) -> str:

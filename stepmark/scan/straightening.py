@@ -127,7 +127,7 @@ def _unbent(picture: Grey, positions: Positions, guess: Placing, seen: Sequence[
     # The shifts are spread over the page, and only then put into the picture's pixels.
     coarse = (nearness(grid) @ weights * PIXELS_PER_MM).reshape(cells, cells, 2).astype(np.float32)
     width, height = _size(positions)
-    sources = cv2.resize(coarse, (width, height))
+    sources: Points = cv2.resize(coarse, (width, height))
     sources[..., 0] += np.arange(width, dtype=np.float32) + 0.5
     sources[..., 1] += np.arange(height, dtype=np.float32)[:, None] + 0.5
     step = 1 / PIXELS_PER_MM
