@@ -13,7 +13,7 @@ from exercises.networks.activations import sigmoid
 from exercises.networks.recurrence.network import SIGMOID_FOR_TANH, Network, demoted, times
 from exercises.networks.recurrence.plain import SUM_IDEA, TANH_HINTS, state_role
 from exercises.shapes import Cells, Grid
-from exercises.steps import Ask, Step, near
+from exercises.steps import NOISE, Ask, Step, near
 
 TANH_FOR_GATES = Mistake(
     "tanh-for-gates",
@@ -178,7 +178,8 @@ def _candidate_sum(net: Network, update: Array, reset: Array, ask: Ask) -> Array
         terms = np.vstack([x[:, None] * layer.W, cut(reset * old)[:, None] * layer.U])
         route: Array = cut(terms).sum(axis=0) + layer.b
         fits = np.array([near(written.get((0, at)), each, 0) for at, each in enumerate(route)])
-        return np.where(fits & (2 * fits.sum() > len(written)), route, total(reset))
+        is_far = abs(route - total(reset)) > step.tolerance(net.rules.decimals) + NOISE
+        return np.where(fits & is_far & (2 * fits.sum() > len(written)), route, total(reset))
 
     def working() -> list[Block]:
         if is_before:
@@ -194,8 +195,9 @@ def _candidate_sum(net: Network, update: Array, reset: Array, ask: Ask) -> Array
 
     hints = "The reset gate says how much of the old state counts.", f"${gru_candidate(net)}$."
     prompt = say("The candidate's pre-activation $a_g$.")
+    step = Step("ag", prompt, Grid(net.units), 1, 2, hints=hints)
     return ask(
-        Step("ag", prompt, Grid(net.units), 1, 2, hints=hints),
+        step,
         total(reset),
         lambda: {
             NO_RESET: layer.total(x, old),
