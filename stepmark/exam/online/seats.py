@@ -21,6 +21,10 @@ Feedback = Literal["none", "marks", "all"]
 class NotNowError(InputError):
     """The request is sound, but the exam's rules do not allow it at this moment."""
 
+    def __init__(self, message: str, draft: Draft | None = None) -> None:
+        super().__init__(message)
+        self.draft = draft
+
 
 @dataclass(frozen=True)
 class Seat:
@@ -81,7 +85,7 @@ class Seat:
 
     def require_open(self) -> None:
         if self.phase != "open":
-            raise NotNowError(self.why_not_open)
+            raise NotNowError(self.why_not_open, self.draft)
 
     @property
     def why_not_open(self) -> str:

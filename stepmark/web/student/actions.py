@@ -63,9 +63,9 @@ def _by_the_rules() -> Iterator[None]:
         raise HTTPException(409, str(error)) from None
 
 
-def _reply(body: object) -> Response:
+def _reply(body: object, status: int = 200) -> Response:
     # FastAPI's own encoder would take longer than the rest of the request.
-    return Response(json.dumps(body, separators=(",", ":")), media_type="application/json")
+    return Response(json.dumps(body, separators=(",", ":")), status, media_type="application/json")
 
 
 def draft_state(seat: Seat) -> dict[str, Any]:
@@ -99,8 +99,11 @@ def start(site: TheSite, student: TheStudent) -> Response:
 @router.post("/s/{token}/draft")
 def save_draft(site: TheSite, student: TheStudent, body: Changes) -> Response:
     now = site.now().timestamp()
-    with _by_the_rules():
+    try:
         seat = drafting.save(site.store, site.exam(), student, now, body.sheet, body.pairs)
+    except NotNowError as error:
+        # The boxes tell a browser that lost a reply whether its changes had arrived in time.
+        return _reply({"error": str(error), "boxes": error.draft.boxes if error.draft else {}}, 409)
     return _reply(draft_state(seat))
 
 

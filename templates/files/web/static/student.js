@@ -55,7 +55,7 @@ async function send() {
     say("");
   } catch (refusal) {
     failures += 1;
-    if (refusal.status === 409) end(refusal.message);
+    if (refusal.status === 409) end(refusal);
     else say(refusal.isPassing ? withoutConnection() : refusal.message);
   }
 }
@@ -81,8 +81,9 @@ function say(trouble) {
 }
 
 /** With changes that came too late, the page stays, so that the student can show them. */
-function end(why) {
+function end({ message: why, reply }) {
   isOver = true;
+  draft.merge(reply.boxes ?? {});
   if (!draft.waiting) return reopen();
   for (const input of inputsOf(root)) input[input.maxLength > 0 ? "readOnly" : "disabled"] = true;
   byId("confirm").close();
@@ -113,6 +114,9 @@ function saveOnLeaving() {
 }
 
 const first = JSON.parse(root.dataset.state);
+// The page may have been slow to load, and the server's clock has gone on.
+const sent = performance.getEntriesByType("navigation")[0]?.responseStart ?? performance.now();
+first.now += Math.round(performance.now() - sent);
 clock.set(first);
 draft.restore(clock.now);
 take(first);
