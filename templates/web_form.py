@@ -68,11 +68,11 @@ def _input(shape: Shape, place: Place) -> Input:
     (row, column), box = place, box_name(place)
     match shape:
         case Grid():
-            return Input(box, shape.label(place), "" if shape.rows else shape.columns[column])
+            return Input(box, shape.label(place), shape.columns[column])
         case Heads(labels=labels) if labels:
             return Input(box, shape.label(labels[row]), shape.label(labels[row]), "name")
         case ArcRows(labels=labels, columns=columns) if columns:
-            return Input(box, f"{labels[row].shown}, {columns[column]}", size="digit")
+            return Input(box, f"{labels[row].shown}, {columns[column]}", columns[column], "digit")
         case ArcRows(labels=labels) if labels:
             return Input(box, labels[row].shown, labels[row].shown)
         case Heads() | ArcRows() | ArcSet():

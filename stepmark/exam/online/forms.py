@@ -12,7 +12,7 @@ from grader.reading.answers import LONGEST_ANSWER, read_answer
 from grader.reading.boxes import LONGEST_BOX, answer_from_boxes, box_places, boxes_from_cells
 from stepmark.exam.definition import Definition
 from stepmark.store.records import Sheet
-from templates.web_form import box_name, placed
+from templates.web_form import box_name, placed, read_as
 
 Answers = dict[str, dict[str, Any]]
 
@@ -63,6 +63,11 @@ class Form:
                 question, _, step = name.partition(".")
                 answers.setdefault(question, {})[step] = answer
         return answers
+
+    def readings(self, texts: Mapping[str, str]) -> dict[str, Any]:
+        """How each box is read, by step."""
+        written = _by_step(texts)
+        return {name: read_as(each, written.get(name, {})) for name, each in self.shapes.items()}
 
     def texts(self, answers: Answers) -> dict[str, str]:
         """Every box of the steps that are answered, with what can be read of their answers."""

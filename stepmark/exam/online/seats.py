@@ -133,9 +133,9 @@ def _is_released(store: Store, sheet: Sheet) -> bool:
     if sheet.sitting != "make-up":
         return True
     if result["submission"] is not None:
-        own = store.attempts().get(student, ())
+        own = store.attempts([student]).get(student, ())
         return any((a.number, a.sheet) == (result["submission"], sheet.code) for a in own)
-    actions = [each.action for each in store.decisions() if each.student == student]
+    actions = [each.action for each in store.decisions([student]) if each.student == student]
     since = actions[actions.index("make-up") :] if "make-up" in actions else actions
     return "override" in since and bool(
         {"release", "regrade"} & {*since[since.index("override") :]}

@@ -8,6 +8,7 @@ from fastapi.responses import RedirectResponse
 
 from stepmark.exam.online.durations import length_in_words
 from stepmark.exam.online.feedback import feedback_for
+from stepmark.exam.online.forms import form_of
 from stepmark.exam.online.handing_in import hand_in_expired
 from stepmark.exam.online.seats import Seat, seat_of
 from stepmark.exam.papers import paper_for
@@ -57,7 +58,9 @@ def exam_page(site: TheSite, student: TheStudent, token: str) -> Response:
     if seat.phase != "open":
         return _page("over", seat, token)
     paper = paper_for(seat.exam.definition, seat.sheet)
-    return _page("exam", seat, token, paper=paper, form=web_form, state=draft_state(seat))
+    readings = form_of(seat.exam.definition, seat.sheet).readings(seat.work.texts)
+    state = draft_state(seat) | {"readings": readings}
+    return _page("exam", seat, token, paper=paper, form=web_form, state=state)
 
 
 @router.get("/s/{token}/feedback")

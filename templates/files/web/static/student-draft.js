@@ -30,6 +30,11 @@ export class Draft {
     return this.#waiting.size;
   }
 
+  stepsOf(changes) {
+    const inputs = Object.keys(changes).map((name) => this.#inputs.get(name));
+    return new Set(inputs.map((input) => input.closest("[data-step]")));
+  }
+
   /** Takes up what an earlier page left unsent, and what was typed before this script ran. */
   restore(now) {
     for (const [name, input] of this.#inputs) {

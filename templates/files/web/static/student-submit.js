@@ -1,6 +1,8 @@
 // The dialog that hands the answers in.
 import { boxTexts, stepsIn } from "./form.js";
 
+const NO_GAPS = "Every step has something in it.";
+
 const byId = (id) => document.getElementById(id);
 
 function* gaps(root) {
@@ -8,6 +10,7 @@ function* gaps(root) {
     const steps = stepsIn(question);
     const answered = steps.filter((step) => Object.keys(boxTexts(step)).length).length;
     const unread = question.querySelectorAll(".readings .unread").length;
+    if (answered === steps.length && !unread) continue;
     let text = answered ? `${answered} of ${steps.length} steps answered` : "nothing answered";
     if (answered === steps.length) text = "answered";
     if (unread) text += `; ${unread} ${unread === 1 ? "box" : "boxes"} cannot be read`;
@@ -19,7 +22,8 @@ function* gaps(root) {
 export function offerSubmitting(root, catchUp, handIn) {
   const list = () => {
     const item = (textContent) => Object.assign(document.createElement("li"), { textContent });
-    byId("gaps").replaceChildren(...[...gaps(root)].map(item));
+    const found = [...gaps(root)];
+    byId("gaps").replaceChildren(...(found.length ? found : [NO_GAPS]).map(item));
   };
   byId("submit").addEventListener("click", () => {
     byId("fault").textContent = "";

@@ -21,5 +21,6 @@ start?.addEventListener("click", async () => {
     document.getElementById("fault").textContent = refusal.message;
     if (refusal.status !== 409) return;
   }
+  history.scrollRestoration = "manual";
   location.reload();
 });

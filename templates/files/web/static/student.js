@@ -1,5 +1,5 @@
 // The open exam: saving as the student types, the countdown, and handing in.
-import { enterMovesOn, inputsOf, stepsIn, watchReadings } from "./form.js";
+import { enterMovesOn, inputsOf, showReadings, stepsIn, watchReadings } from "./form.js";
 import { post } from "./site.js";
 import { Clock } from "./student-clock.js";
 import { Draft } from "./student-draft.js";
@@ -49,7 +49,7 @@ async function send() {
   const changes = draft.changes;
   try {
     const state = await post(`${home}/draft`, { sheet, changes });
-    if (failures) stepsIn(root).forEach(readAgain);
+    if (failures) draft.stepsOf(changes).forEach(readAgain);
     failures = 0;
     take(state, changes).forEach(readAgain);
     say("");
@@ -121,7 +121,8 @@ clock.set(first);
 draft.restore(clock.now);
 take(first);
 say("");
-stepsIn(root).forEach(readAgain);
+for (const step of stepsIn(root)) showReadings(step, first.readings[step.dataset.step] ?? {});
+draft.stepsOf(draft.changes).forEach(readAgain);
 plan();
 
 enterMovesOn(root);
