@@ -1,6 +1,5 @@
 """A student's pages. Opening one starts nothing, since mail scanners open links too."""
 
-from base64 import b64encode
 from typing import Any
 
 from fastapi import APIRouter, Response
@@ -17,22 +16,16 @@ from stepmark.web.access import TheSite, TheStudent
 from stepmark.web.pages import page
 from stepmark.web.site import Site
 from stepmark.web.student.actions import draft_state
-from templates.web_blocks import web_blocks, web_inline
-from templates.web_form import web_form
+from stepmark.web.student.questions import DRAWING, KeptQuestions
 
 router = APIRouter()
+_questions = KeptQuestions()
 
 
 def _seat(site: Site, student: Student) -> Seat:
     exam, now = site.exam(), site.now()
     hand_in_expired(site.store, exam, now, student.id)
     return seat_of(site.store, exam, student, now.timestamp())
-
-
-def _picture_address(picture: bytes) -> str:
-    """As an <img>, an SVG file can run no script."""
-    kinds = {b"\x89P": "png", b"\xff\xd8": "jpeg"}
-    return f"data:image/{kinds.get(picture[:2], 'svg+xml')};base64,{b64encode(picture).decode()}"
 
 
 def _page(name: str, seat: Seat, token: str, **values: Any) -> Response:
@@ -43,9 +36,7 @@ def _page(name: str, seat: Seat, token: str, **values: Any) -> Response:
         home=f"/s/{token}",
         when=seat.rules.in_words,
         length=length_in_words,
-        blocks=web_blocks,
-        inline=web_inline,
-        picture_address=_picture_address,
+        **DRAWING,
         **values,
     )
 
@@ -53,14 +44,22 @@ def _page(name: str, seat: Seat, token: str, **values: Any) -> Response:
 @router.get("/s/{token}")
 def exam_page(site: TheSite, student: TheStudent, token: str) -> Response:
     seat = _seat(site, student)
-    if seat.phase in ("early", "ready"):
-        return _page("waiting", seat, token)
-    if seat.phase != "open":
-        return _page("over", seat, token)
+    if seat.phase in ("finished", "closed"):
+        return _page("receipt", seat, token)
+    # Drawn for those who wait too, so that a class that starts together does not queue for it.
     paper = paper_for(seat.exam.definition, seat.sheet)
+    questions = _questions.html(seat.exam.definition, paper)
     readings = form_of(seat.exam.definition, seat.sheet).readings(seat.work.texts)
+    if seat.phase != "open":
+        return _page("waiting", seat, token)
     state = draft_state(seat) | {"readings": readings}
-    return _page("exam", seat, token, paper=paper, form=web_form, state=state)
+    return _page("exam", seat, token, paper=paper, questions=questions, state=state)
+
+
+@router.get("/s/{token}/receipt")
+def receipt_page(site: TheSite, student: TheStudent, token: str) -> Response:
+    seat = _seat(site, student)
+    return _page("receipt", seat, token) if seat.receipt else RedirectResponse(f"/s/{token}", 303)
 
 
 @router.get("/s/{token}/feedback")

@@ -84,7 +84,7 @@ function say(trouble) {
 function end({ message: why, reply }) {
   isOver = true;
   draft.merge(reply.boxes ?? {});
-  if (!draft.waiting) return reopen();
+  if (!draft.waiting) return location.replace(home);
   for (const input of inputsOf(root)) input[input.maxLength > 0 ? "readOnly" : "disabled"] = true;
   byId("confirm").close();
   byId("submit").hidden = true;
@@ -95,16 +95,13 @@ function end({ message: why, reply }) {
   byId("trouble").append(link);
 }
 
-const reopen = () => location.replace(home);
-
 async function handIn() {
   await inFlight;
   const changes = draft.changes;
   await post(`${home}/hand-in`, { sheet, changes });
   draft.confirm(changes);
   isOver = true;
-  history.scrollRestoration = "manual";
-  reopen();
+  location.replace(`${home}/receipt`);
 }
 
 function saveOnLeaving() {

@@ -5,9 +5,12 @@ from datetime import timedelta
 
 import pytest
 
+from stepmark.exam.online.drafting import save, start
 from stepmark.exam.online.handing_in import hand_in_expired
 from stepmark.exam.online.progress import class_progress
+from stepmark.exam.opened import at_work_in
 from stepmark.store.connecting import open_store
+from tests.conftest import EXAM
 from tests.online import LOSS, NINE, TOTAL, WINDOW, Sitter, at, held, set_rules
 
 
@@ -161,3 +164,34 @@ def test_staff_can_tell_who_has_started_and_submitted(sit):
     assert states() == ["out of time", "submitted"]
     expire(served)
     assert states() == ["handed in at the deadline", "submitted"]
+
+
+def test_grade_hands_in_a_draft_whose_deadline_passed_with_no_server(desk):
+    set_rules(desk, "time_limit = 30")
+    with at_work_in(desk.folder / "exam") as office:
+        exam, long_ago = office.exam(), 1_700_000_000
+        start(office.store, exam, exam.students[0], long_ago)
+        save(office.store, exam, exam.students[0], long_ago + 60, None, {TOTAL: ("0,69", None)})
+    desk.grade()
+    assert float(desk.totals()["007"]) > 0
+
+
+def test_a_build_refuses_extra_time_for_someone_who_is_not_on_the_roster(desk):
+    desk.write("exam.toml", EXAM + "[online]\ntime_limit = 30\nextra_time.s03 = 5")
+    assert "'s03', who is not on the roster" in desk.build(status=2)
+
+
+def test_two_servers_on_postgresql_share_one_students_exam(desk, serve, database):
+    set_rules(desk, WINDOW + "attempts = 1")
+    desk.run("push", "exam", "--database", database)
+    first, second = (Sitter(serve(None, database)) for _ in range(2))
+    for sitter, texts in ((first, {TOTAL: "0.69"}), (second, {LOSS: "1\0"})):
+        at(sitter.served, 0.125)
+        sitter.type(texts)
+    assert first.boxes() == second.boxes() == {TOTAL: "0.69", LOSS: "1\0"}
+    for sitter in (first, second):
+        at(sitter.served, 120)
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(expire, [first.served, second.served]))
+    assert len(held(first.served)) == 1
+    assert first.post("hand-in", changes={}) == second.post("hand-in", changes={})

@@ -127,7 +127,7 @@ def test_a_receipt_that_is_lost_on_its_way_is_fetched_again(sit):
     expect(page.get_by_text("You have no receipt yet")).to_be_visible()
     page.get_by_role("button", name="Hand in").click()
     expect(page.locator("#receipt")).to_be_in_viewport()
-    expect(page.locator(".terms")).to_contain_text("1 attempt left")
+    expect(page.locator("main")).to_contain_text("1 attempt left")
     assert len(held(sitter.served)) == 1
 
 

@@ -131,3 +131,10 @@ def test_the_form_does_not_show_how_many_rounds_are_needed():
     assert len({len(key_steps(each)) for each in problems}) == 3
     forms = {tuple(web_form(s.shape, s.name, "p") for s in form(each)) for each in problems}
     assert len(forms) == 1
+
+
+def test_new_wording_reaches_a_page_that_has_been_drawn(desk, sit):
+    sitter = sit("")
+    assert "Mind the base" not in sitter.get()
+    set_rules(desk, "", exam=EXAM + 'intro = "Mind the base."')
+    assert "Mind the base" in sitter.get()
