@@ -14,6 +14,8 @@ from stepmark.store.tables import every_table
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 SECONDS_TO_WAIT = 30
+# A receipt must not depend on how the server was set up, nor a lock outlive a lost machine.
+POSTGRESQL_OPTIONS = "-c synchronous_commit=on -c idle_in_transaction_session_timeout=5min"
 
 
 @contextmanager
@@ -61,11 +63,10 @@ def _postgresql(typed: str) -> sa.Engine:
     except (sa.exc.ArgumentError, ValueError):
         # It is not repeated, since it may hold a password.
         raise InputError("A database's address has the form postgresql://user@host/name.") from None
-    # A receipt must not depend on how the server was set up.
-    options = f"{address.query.get('options', '')} -c synchronous_commit=on"
+    options = f"{address.query.get('options', '')} {POSTGRESQL_OPTIONS}"
     return sa.create_engine(
         address.set(drivername="postgresql+psycopg"),
-        connect_args={"options": options, "connect_timeout": 10},
+        connect_args={"options": options, "connect_timeout": 10, "autocommit": True},
         pool_size=10,
         hide_parameters=True,
     )

@@ -3,7 +3,7 @@
 import threading
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import sqlalchemy as sa
@@ -12,21 +12,31 @@ import sqlalchemy as sa
 _EXAM, _STUDENT = 0x534D0, 0x534D1
 
 
+class _ThreadState(threading.local):
+    connection: sa.Connection | None = None
+    is_writing = False
+
+
 class Database:
+    """The engine's driver must begin no transactions of its own."""
+
     def __init__(self, engine: sa.Engine) -> None:
         self.engine = engine
-        self._open = threading.local()
+        self._thread = _ThreadState()
         # SQLite's waiting writers sleep and poll. Threads that queue here lose no time.
         self._turn = threading.Lock()
 
     @contextmanager
     def reading(self) -> Iterator[sa.Connection]:
-        """Within `writing`, it sees what that has written so far."""
-        if connection := getattr(self._open, "connection", None):
-            yield connection
-        else:
-            with self.engine.connect() as connection:
-                yield connection
+        """Whatever this thread does meanwhile uses the same connection."""
+        if self._thread.connection:
+            yield self._thread.connection
+            return
+        with self.engine.connect() as self._thread.connection:
+            try:
+                yield self._thread.connection
+            finally:
+                self._thread.connection = None
 
     def rows(self, query: sa.Executable, **values: object) -> Sequence[Any]:
         with self.reading() as connection:
@@ -39,24 +49,25 @@ class Database:
         Whatever this thread reads or writes meanwhile is part of it. One that names a `student`
         may overlap those that name others.
         """
-        if connection := getattr(self._open, "connection", None):
-            yield connection
+        if self._thread.is_writing and self._thread.connection:
+            yield self._thread.connection
             return
-        with ExitStack() as stack:
-            is_sqlite = self.engine.dialect.name == "sqlite"
-            if is_sqlite:
-                stack.enter_context(self._turn)
-            connection = stack.enter_context(self.engine.begin())
-            connection.exec_driver_sql("BEGIN IMMEDIATE" if is_sqlite else _locks(student))
-            self._open.connection = connection
+        is_sqlite = self.engine.dialect.name == "sqlite"
+        with self._turn if is_sqlite else nullcontext(), self.reading() as connection:
+            self._thread.is_writing = True
             try:
+                connection.exec_driver_sql("BEGIN IMMEDIATE" if is_sqlite else _begin(student))
                 yield connection
+                connection.commit()
+            except BaseException:
+                connection.rollback()
+                raise
             finally:
-                self._open.connection = None
+                self._thread.is_writing = False
 
 
-def _locks(student: str | None) -> str:
+def _begin(student: str | None) -> str:
     if student is None:
-        return f"SELECT pg_advisory_xact_lock({_EXAM}, 0)"
+        return f"BEGIN; SELECT pg_advisory_xact_lock({_EXAM}, 0)"
     own = f"pg_advisory_xact_lock({_STUDENT}, {zlib.crc32(student.encode()) >> 1})"
-    return f"SELECT pg_advisory_xact_lock_shared({_EXAM}, 0), {own}"
+    return f"BEGIN; SELECT pg_advisory_xact_lock_shared({_EXAM}, 0), {own}"

@@ -40,8 +40,9 @@ def _link(request: Request, site: Site, token: str) -> Link | None:
 
 
 def _student(request: Request, site: TheSite, token: str) -> Student:
-    link = _link(request, site, token)
-    student = link and link.role == "student" and site.exam().find_student(link.holder)
+    with site.store.reading():
+        link = _link(request, site, token)
+        student = link and link.role == "student" and site.exam().find_student(link.holder)
     if not student:
         raise HTTPException(404, UNKNOWN_LINK)
     return student
