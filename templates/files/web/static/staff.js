@@ -8,6 +8,7 @@ document.querySelector("#sign-out").addEventListener("click", async () => {
 
 // A form's outcome is told on the page that loads after it.
 const OUTCOME = "stepmark-outcome";
+const SECONDS_IN_VIEW = 4;
 // A release may have a whole class to mark.
 const MINUTES_TO_WAIT = 10;
 
@@ -17,7 +18,12 @@ function tellOutcome() {
   if (!said) return;
   const notice = document.querySelector("#said");
   notice.textContent = said;
-  if (!link) return notice.classList.add("passing");
+  if (!link) {
+    // The page may be scrolled far down, so for a while the notice stays in view.
+    notice.classList.add("passing");
+    setTimeout(() => notice.classList.remove("passing"), SECONDS_IN_VIEW * 1000);
+    return;
+  }
   const field = Object.assign(document.createElement("input"), { value: link, readOnly: true });
   field.className = "long";
   field.ariaLabel = "The new link";
