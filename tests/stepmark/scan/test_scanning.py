@@ -1,5 +1,7 @@
 import json
 import sqlite3
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 from random import Random
@@ -155,3 +157,9 @@ def test_a_run_that_the_disk_cut_short_is_finished_by_the_next(built, monkeypatc
 def test_without_the_extra_it_says_how_to_install_it(desk, monkeypatch):
     monkeypatch.setattr(extras, "find_spec", lambda name: None)
     assert ".[scan]" in desk.run("scan", "exam", "pile.pdf", status=2)
+
+
+def test_the_recogniser_s_telemetry_is_off_before_it_is_imported():
+    check = "import os, sys, stepmark.scan; print(os.getenv('ORT_DISABLE_TELEMETRY'), *sys.modules)"
+    shown = subprocess.check_output(["env", "ORT_DISABLE_TELEMETRY=0", sys.executable, "-c", check])
+    assert shown.startswith(b"1 ") and b"onnxruntime" not in shown
