@@ -84,7 +84,7 @@ def _require_markable(new: Definition, marks: ClassMarks, exam_file: Path) -> No
 
 
 def _differs(was: Result, now: Result) -> bool:
-    return frozen([replace(was, is_released=False)]) != frozen([now])
+    return replace(was, is_released=False) != now
 
 
 def _figures(result: Result) -> dict[str, Any]:
