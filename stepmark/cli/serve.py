@@ -104,9 +104,9 @@ def push(folder: Path, database: str) -> None:
     Run it again after each build, scan or regrade. It pulls first, so nothing there is lost.
     """
     require_extra("postgres")
-    from stepmark.exam import moving
     from stepmark.exam.opened import at_work_in
     from stepmark.store.connecting import open_store, without_password
+    from stepmark.web import moving
 
     with at_work_in(folder) as office, open_store(database) as host:
         size = len(office.exam().students)
@@ -126,8 +126,8 @@ def pull(folder: Path, database: str) -> None:
     Then it marks them, as `grade` does. The servers may go on running.
     """
     require_extra("postgres")
-    from stepmark.exam import moving
     from stepmark.store.connecting import open_store
+    from stepmark.web import moving
 
     with office_of(folder) as office:
         with open_store(database) as host:

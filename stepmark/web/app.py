@@ -1,21 +1,17 @@
 """The application: every area's routes, behind the guards."""
 
-from importlib import import_module
-from importlib.util import find_spec
-
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import RedirectResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
-from stepmark.web import access
+from stepmark.web import access, practice, staff, student
 from stepmark.web.guards import LARGEST_REQUEST, Guards
 from stepmark.web.pages import FORESEEN, refusal
 from stepmark.web.rates import Rates
+from stepmark.web.scans import boxes, pages
 from stepmark.web.site import Site
 from templates.environment import BUILT_IN
-
-AREAS = ("student", "practice", "scans", "scans.pages", "scans.boxes", "staff")
 
 
 def create_app(site: Site | None) -> FastAPI:
@@ -28,10 +24,8 @@ def create_app(site: Site | None) -> FastAPI:
         app.add_exception_handler(error, refusal)
     app.add_api_route("/", _home)
     app.add_api_route("/healthz", _health)
-    app.include_router(access.router)
-    for area in AREAS:
-        if find_spec(name := f"stepmark.web.{area}") and hasattr(import_module(name), "router"):
-            app.include_router(import_module(name).router)
+    for area in (access, student, practice, pages, boxes, staff):
+        app.include_router(area.router)
     app.mount("/static", StaticFiles(directory=BUILT_IN / "web" / "static"))
     return app
 

@@ -12,9 +12,9 @@ from fastapi import FastAPI
 
 from exercises.errors import InputError
 from stepmark.exam.folder import ExamFolder
-from stepmark.exam.moving import push, require_an_exam, require_same_exam
 from stepmark.store.connecting import open_store
 from stepmark.store.store import Store
+from stepmark.web.moving import push, require_an_exam, require_same_exam
 from stepmark.web.site import Site
 
 BACKLOG = 2048

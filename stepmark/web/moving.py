@@ -6,10 +6,13 @@ from pathlib import Path
 from exercises.errors import InputError
 from stepmark.exam.folder import ExamFolder
 from stepmark.exam.online.handing_in import hand_in_expired
-from stepmark.exam.opened import read_built
+from stepmark.exam.opened import Office
+from stepmark.exam.workers import Workers
+from stepmark.scan.trust.filing import file_scripts
 from stepmark.store.connecting import without_password
 from stepmark.store.hosting import Host, note_host
 from stepmark.store.merging import give_up_drafts, merge, mirror
+from stepmark.store.pages import scans_on_record
 from stepmark.store.records import ExamRecord, Stamp
 from stepmark.store.store import Store
 
@@ -28,9 +31,12 @@ def pull(home: Store, host: Store) -> int:
     """Gives how many submissions are new to `home`."""
     with host.writing() as there, home.writing() as here:
         require_same_exam(home, host)
-        hand_in_expired(host, read_built(host, ExamFolder(Path())), datetime.now(UTC))
+        hand_in_expired(host, _office(host).exam(), datetime.now(UTC))
         before = sum(map(len, home.attempts().values()))
         merge(there, here)
+        # Boxes of one script may have been corrected on both sides.
+        scanned = [scan.sheet for scan in scans_on_record(home) if scan.sheet]
+        file_scripts(_office(home), scanned, Stamp.now())
         _note(home, host)
         return sum(map(len, home.attempts().values())) - before
 
@@ -53,6 +59,10 @@ def require_same_exam(home: Store, host: Store) -> None:
             f"{name} holds another build of this exam, with other problems. "
             "Give the folder that it was pushed from, or a new database."
         )
+
+
+def _office(store: Store) -> Office:
+    return Office(ExamFolder(Path()), store, Workers())
 
 
 def _note(home: Store, host: Store) -> None:
