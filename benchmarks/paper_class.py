@@ -1,5 +1,7 @@
 """A simulated class that sits a real exam on paper, and the pile that the scanner makes of it."""
 
+import json
+import shutil
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -9,8 +11,10 @@ from random import Random
 import cv2
 
 from benchmarks.timing import STEPMARK, timed
-from exercises.problem import Problem
+from exercises.problem import Problem, form
+from grader.reading.boxes import answer_from_boxes
 from grader.simulated_class import honest_answers
+from stepmark.exam.class_marks import class_marks
 from stepmark.exam.opened import at_work_in
 from stepmark.store.pages import printed_sheet
 from tests.handwriting import Hand, box_texts, written_pages
@@ -47,6 +51,15 @@ class Script:
     texts: dict[tuple, str]
     withdrawn: dict[tuple, str]
 
+    def answers(self, question: str) -> dict:
+        """As they would be typed."""
+        steps = [(s, of_step(self.texts, question, s.name)) for s in form(self.problems[question])]
+        return {step.name: answer_from_boxes(step.shape, texts) for step, texts in steps if texts}
+
+
+def of_step(texts: dict[tuple, str], question: str, step: str) -> dict[tuple, str]:
+    return {key[2:]: text for key, text in texts.items() if key[:2] == (question, step) and text}
+
 
 def sit(folder: Path, size: int, seed: int) -> list[Script]:
     """Builds the exam in `folder`/exam."""
@@ -66,6 +79,19 @@ def sit(folder: Path, size: int, seed: int) -> list[Script]:
             paper = office.folder.sheet(sheet), layout.positions
             scripts.append(Script(sheet.student.id, sheet.code, *paper, problems, texts, withdrawn))
     return scripts
+
+
+def typed_marks(folder: Path, scripts: list[Script]) -> dict[str, dict]:
+    """By student and question, what the answers earn as files, in a copy of the exam."""
+    shutil.copytree(folder / "exam", folder / "typed")
+    (folder / "answers").mkdir()
+    for each in scripts:
+        answers = {question: each.answers(question) for question in each.problems}
+        submission = json.dumps({"student": each.student, "answers": answers})
+        (folder / "answers" / f"{each.student}.json").write_text(submission)
+    timed(folder, *STEPMARK, "grade", "typed", "answers", "--no-feedback")
+    with at_work_in(folder / "typed") as office:
+        return {result.student.id: result.marks for result in class_marks(office).results}
 
 
 def _scan_one(folder: Path, shapes: str, looks: dict, seed: str, script: tuple) -> None:

@@ -15,8 +15,15 @@ from tempfile import TemporaryDirectory
 
 import click
 
-import stepmark
-from benchmarks.paper_class import LOOKS, Script, scan_pages, shuffled_pile, sit
+from benchmarks.paper_class import (
+    LOOKS,
+    Script,
+    of_step,
+    scan_pages,
+    shuffled_pile,
+    sit,
+    typed_marks,
+)
 from benchmarks.timing import STEPMARK, Line, Run, timed
 from exercises.problem import form
 from exercises.shapes import Trace
@@ -62,10 +69,6 @@ def review(office: Office, scripts: list[Script]) -> dict[str, dict[tuple, str]]
     return asked
 
 
-def of_step(texts: dict[tuple, str], question: str, step: str) -> dict[tuple, str]:
-    return {key[2:]: text for key, text in texts.items() if key[:2] == (question, step) and text}
-
-
 def wrong_boxes(judgement, texts: dict[tuple, str]) -> set[tuple]:
     """Those that cost marks. In a trace, they are the moves that lose an arc or are illegal."""
     shape = judgement.asked.step.shape
@@ -86,30 +89,30 @@ def is_misread(shape, meant: dict[tuple, str], read: dict[tuple, str], at: tuple
     return one != other
 
 
-def compared(script: Script, final: dict[tuple, str], marks, asked: dict[tuple, str]) -> Counter:
-    """Counts of boxes. `final` is how each reads after review, and `marks` what that earned."""
+def compared(script: Script, final: dict, marks: dict, typed: dict, asked: dict) -> Counter:
+    """Counts of boxes. `final` is how each reads after review, and `marks` what that earned.
+
+    Where a step's marks differ, each box that was misread counts, or one if there is none.
+    """
     count = Counter(asked=len(asked))
     for question, problem in script.problems.items():
-        shapes = {step.name: step.shape for step in form(problem)}
-        meant = {name: of_step(script.texts, question, name) for name in shapes}
-        answers = {n: answer_from_boxes(shapes[n], texts) for n, texts in meant.items() if texts}
-        typed = stepmark.mark(problem, answers)
-        judgements = follow(Answers(problem, answers), "guarded").judgements
-        count.update(score=typed.score / typed.out_of / len(script.problems))
+        judgements = follow(Answers(problem, script.answers(question)), "guarded").judgements
+        count.update(score=typed[question].score, out_of=typed[question].out_of)
         steps = marks[question].steps if question in marks else {}
-        for name, shape in shapes.items():
-            texts, read = meant[name], of_step(final, question, name)
+        for name, shape in ((step.name, step.shape) for step in form(problem)):
+            texts, read = of_step(script.texts, question, name), of_step(final, question, name)
             wrong = wrong_boxes(judgements[name], texts) if name in judgements else set()
             queried = of_step(asked, question, name).keys()
             withdrawn = of_step(script.withdrawn, question, name).keys()
             misread = {at for at in {*texts, *read} if is_misread(shape, texts, read, at)}
-            due, got = typed.steps.get(name), steps.get(name)
-            gain = _share(got) - _share(due)
+            due, got = typed[question].steps.get(name), steps.get(name)
+            gain = (got.score if got else 0) - (due.score if due else 0)
             differs = abs(gain) > 1e-6 or (got is not None and got.verdict == "pending")
             count.update(
                 written=len(texts) + len(withdrawn),
                 right=len(texts.keys() - wrong),
                 right_asked=len((texts.keys() - wrong) & queried),
+                wrong_asked=len(wrong & queried),
                 wrong=len(wrong | withdrawn),
                 accepted=len((wrong | withdrawn) & misread) if gain > 1e-6 else 0,
                 differing=max(len(misread), 1) if differs else 0,
@@ -117,10 +120,6 @@ def compared(script: Script, final: dict[tuple, str], marks, asked: dict[tuple, 
                 misread=len(misread),
             )
     return count
-
-
-def _share(step) -> float:
-    return step.score / step.out_of if step and step.out_of else 0
 
 
 def of(part: int, whole: int) -> str:
@@ -137,13 +136,14 @@ def sorting_lines(office: Office, pages: list[tuple[str, int]]) -> list[Line]:
     ]
 
 
-def marking_lines(office: Office, scripts: list[Script]) -> list[Line]:
+def marking_lines(office: Office, scripts: list[Script], typed: dict) -> list[Line]:
     asked, n = review(office, scripts), Counter()
     marks = {result.student.id: result.marks for result in class_marks(office).results}
     for script in scripts:
         paper = read_paper(office.store, script.sheet)
         final = {key: box.ink.text for key, box in paper.boxes.items()} if paper else {}
-        n.update(compared(script, final, marks[script.student], asked[script.sheet]))
+        both = marks[script.student], typed[script.student]
+        n.update(compared(script, final, *both, asked[script.sheet]))
     same, each = n["written"] - n["differing"], n["asked"] / len(scripts)
     reasons = Counter(why for queries in asked.values() for why in queries.values())
 
@@ -156,22 +156,24 @@ def marking_lines(office: Office, scripts: list[Script]) -> list[Line]:
         under("Right answers that need a person", "right_asked", "right", 0.1),
         Line("Boxes that need a person", f"{each:.1f} a script", "under 8", each < 8),
         *(Line(f"  {why}", f"{times / len(scripts):.2f}") for why, times in reasons.most_common()),
+        Line("Wrong answers that need a person", f"{n['wrong_asked'] / len(scripts):.1f} a script"),
         Line("Written boxes taken for blank", str(n["lost"])),
         Line("Misread boxes that nobody saw", str(n["misread"])),
         Line("Written boxes", f"{n['written'] / len(scripts):.0f} a script"),
-        Line("The class's average, question by question", f"{n['score'] / len(scripts):.0%}"),
+        Line("The class's average", f"{n['score'] / n['out_of']:.0%}"),
     ]
 
 
 def measure(folder: Path, size: int, shapes: str, looks: dict, seed: int) -> list[Line]:
     scripts = sit(folder, size, seed)
+    typed = typed_marks(folder, scripts)
     shutil.copytree(folder / "exam", folder / "copy")
     scan_pages(folder, scripts, shapes, looks, seed)
     few = shuffled_pile(folder / "few.pdf", scripts[: max(1, size // SMALLER)])
     pages = shuffled_pile(folder / "pile.pdf", scripts)
     (small, _), (run, cpu) = scanned(folder, "copy", "few.pdf"), scanned(folder, "exam", "pile.pdf")
     with at_work_in(folder / "exam") as office:
-        lines = sorting_lines(office, pages) + marking_lines(office, scripts)
+        lines = sorting_lines(office, pages) + marking_lines(office, scripts, typed)
     with_boxes = sum(len({box["page"] for box in each.layout["boxes"]}) for each in scripts)
     each, is_flat = run.seconds / len(pages), run.megabytes < MOST_GROWTH * small.megabytes
     return [

@@ -38,19 +38,18 @@ class Blots:
         return self._pixels_in(areas)
 
     @cached_property
-    def _is_remnant(self) -> NDArray[np.bool_]:
-        """A ragged frame leaves slivers along its sides. A 1 written on a side is more solid."""
+    def _is_on_frame(self) -> NDArray[np.bool_]:
         within = self._pixels_in(frame.area(LINE + 2) for frame in self.frames)
         on_frame = (within - self._pixels_in(each.area(-LINE - 2) for each in self.frames)).sum(0)
-        _, _, _, height, area = self.stats.T
-        is_solid = (height > 2.5 * MM) & (area > 4.5 * height)
-        return np.asarray((on_frame > area - 4) & ~is_solid)
+        return np.asarray(on_frame > self.stats[:, 4] - 4)
 
     @cached_property
     def _owners(self) -> NDArray[np.intp]:
         """Print, and what is left of a frame, have no owner."""
         is_writing = (self._inside.sum(axis=0) >= 4) | (self._with_verge.sum(axis=0) >= 12)
-        is_writing &= ~self._is_remnant
+        # A ragged frame leaves slivers along its sides. A 1 written on a side is more solid.
+        _, _, _, height, area = self.stats.T
+        is_writing &= ~self._is_on_frame | ((height > 2.5 * MM) & (area > 2.5 * height))
         is_writing[0] = False
         return np.where(is_writing, self._with_verge.argmax(axis=0), NOBODY)
 
@@ -58,7 +57,9 @@ class Blots:
         return np.flatnonzero(self._owners == box)
 
     def is_disputed(self, box: int, is_signed: bool) -> bool:
-        """Whether ink that was not given to this box might be part of its answer."""
+        """Whether some ink may or may not be part of this box's answer."""
+        if self._is_on_frame[self.owned_by(box)].any():
+            return True
         frame, (x, y, width, height, area) = self.frames[box], self.stats.T
         is_level = (y + height / 2 > frame.top + MM) & (y + height / 2 < frame.bottom - MM)
         intrudes = (self._inside[box] >= 6) | (self._with_verge[box] > 0.15 * area)

@@ -128,6 +128,11 @@ def test_ink_between_two_boxes_is_doubted_in_both():
     assert all(reading.doubt for reading in readings)
 
 
+def test_a_one_that_lies_in_the_gutter_leaves_neither_box_blank():
+    readings = Paper(NUMBER, NEXT).line((30.6, 12), (30.6, 17)).read()
+    assert all(reading.doubt for reading in readings)
+
+
 def test_a_minus_sign_that_touches_the_frame_is_kept():
     paper = Paper(NUMBER).print("7", x=13, width=5).line((10, 14.5), (12.4, 14.5))
     assert paper.read() == [BoxReading("-7")]
