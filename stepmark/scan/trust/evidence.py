@@ -43,16 +43,16 @@ class Evidence:
     def named(self, name: str) -> set[Any]:
         """The cells that hold a misconception's values, where no misreading would give them."""
         judgement = self.judgements[name]
-        written, tolerance = judgement.reading.cells, self._tolerance(name)
+        written, tolerance = judgement.reading.cells, self.tolerance(name)
         marked = set(filter(judgement.asked.step.shape.counts, written))
-        for mistaken in self._misconceptions(name):
+        for mistaken in self.misconceptions(name):
             fitting = {k for k in marked if near(written[k], mistaken.get(k), tolerance)}
             telling, misses = fitting - judgement.right, marked - fitting
             if len(telling) > len(misses) and self._is_no_misreading(name, telling):
                 return telling
         return set()
 
-    def _misconceptions(self, name: str) -> Iterator[Cells]:
+    def misconceptions(self, name: str) -> Iterator[Cells]:
         judgement, key = self.judgements[name], key_steps(self.problem).get(name)
         if judgement.mistaken:
             yield judgement.mistaken
@@ -74,41 +74,34 @@ class Evidence:
         `fellows` are all the wrong cells of its step, whose errors might cancel in a sum.
         """
         name, key = cell
-        if not self._after(name):
+        if not self.after(name):
             return False
         first, *others = self._put_right(cell, fellows)
-        righted = self._replayed(name, first)
+        righted = self.replayed(name, first)
         dependants = list(self._dependants(name, righted))
         if not all(map(self._follows, dependants)):
             return False
         witnesses = [each for each in dependants if self._tells_apart(each, righted)]
         for changes in others:
             if witnesses:
-                other = self._replayed(name, changes)
+                other = self.replayed(name, changes)
                 witnesses = [each for each in witnesses if self._tells_apart(each, other)]
         own = self._differences(cell)
         is_number = _is_numeric(self.judgements[name].reading.cells[key])
         weight = sum(self._weight(each, righted, own, is_number) for each in witnesses)
         return weight >= (2 if len(own) == 1 and own[0] else 1)
 
-    def would_mend_later_work(self, cell: Cell, column: int) -> bool:
-        """Whether a later wrong cell would follow, were this entry of a vector right."""
+    def has_wrong_dependant(self, cell: Cell) -> bool:
         name, key = cell
-        judgement = self.judgements[name]
-        vector = list(judgement.reading.cells[key])
-        vector[column] = judgement.expected[key][column]
-        later = self._replayed(name, {key: tuple(vector)}).judgements
-        return any(
-            each in later and later[each].right.intersection(self.judgements[each].wrong)
-            for each in self._after(name)
-        )
+        righted = self.replayed(name, {key: self.judgements[name].expected.get(key)})
+        return not all(map(self._follows, self._dependants(name, righted)))
 
     def _put_right(self, cell: Cell, fellows: Sequence[Any]) -> list[Cells]:
         """What the student may really have written, if it was right. None takes a row away."""
         name, key = cell
         judgement = self.judgements[name]
         read, values = judgement.reading.cells[key], self._right_values(cell)
-        if isinstance(read, float) and (tolerance := self._tolerance(name)):
+        if isinstance(read, float) and (tolerance := self.tolerance(name)):
             values += [min(max(read, v - tolerance), v + tolerance) for v in values]
         ways = [{key: value} for value in dict.fromkeys(values or [None])]
         return ways + [{each: judgement.own.get(each) for each in fellows}] * (len(fellows) > 1)
@@ -119,30 +112,30 @@ class Evidence:
         versions = [self.judgements[name].own, *(keyed.valid_cells if keyed else ())]
         return list(dict.fromkeys(cells[key] for cells in versions if key in cells))
 
-    def _replayed(self, name: str, changes: Cells) -> Follower:
+    def replayed(self, name: str, changes: Cells) -> Follower:
         script = self.follower.script
         cells = {k: c for k, c in (script.readings[name].cells | changes).items() if c is not None}
         changed = Script(self.problem, script.answers, script.readings | {name: Reading(cells)})
         return Follower(changed, "always", like=self.follower)
 
-    def _after(self, name: str) -> list[str]:
+    def after(self, name: str) -> list[str]:
         route = list(self.follower.judgements)
         later = route[route.index(name) + 1 :] if name in route else []
         return [each for each in later if self.judgements[each].reading.cells]
 
     def _dependants(self, name: str, righted: Follower) -> Iterator[Cell]:
         """The later written cells whose right value moves with the reading."""
-        for later in self._after(name):
+        for later in self.after(name):
             judgement, other = self.judgements[later], righted.judgements.get(later)
             for key in filter(judgement.asked.step.shape.counts, judgement.reading.cells):
                 theirs = other.own.get(key) if other else None
-                if not near(judgement.own.get(key), theirs, self._tolerance(later) / 2):
+                if not near(judgement.own.get(key), theirs, self.tolerance(later) / 2):
                     yield later, key
 
     def _follows(self, cell: Cell) -> bool:
         """To be right by the key alone is to speak against the reading."""
         name, key = cell
-        judgement, loosely = self.judgements[name], 2 * self._tolerance(name)
+        judgement, loosely = self.judgements[name], 2 * self.tolerance(name)
         versions = judgement.own, judgement.mistaken or {}
         fits = [near(judgement.reading.cells[key], each.get(key), loosely) for each in versions]
         return fits[0] if key in judgement.right else fits[1]
@@ -154,7 +147,7 @@ class Evidence:
             other = righted.judge(keyed)
         if other is None or key not in judgement.right:
             return key in judgement.right
-        is_close = near(judgement.reading.cells[key], other.own.get(key), 2 * self._tolerance(name))
+        is_close = near(judgement.reading.cells[key], other.own.get(key), 2 * self.tolerance(name))
         return key not in other.right and not is_close
 
     def _weight(self, cell: Cell, righted: Follower, own: list[Confusions], of_number: bool) -> int:
@@ -178,7 +171,7 @@ class Evidence:
         name, key = cell
         step, read = self.steps[name], self.judgements[name].reading.cells[key]
         text = step.texts[step.places_of[key][-1]] if key in step.places_of else ""
-        within = min(self._tolerance(name), 1.5 / 10**self.follower.decimals)
+        within = min(self.tolerance(name), 1.5 / 10**self.follower.decimals)
         ways = [
             differences(step.shape, read, right, text, within)
             for right in rights or self._right_values(cell) or [None]
@@ -186,7 +179,7 @@ class Evidence:
         nearest = min(ways, key=lambda boxes: (not all(boxes), len(boxes)))
         return nearest or [frozenset()]
 
-    def _tolerance(self, name: str) -> float:
+    def tolerance(self, name: str) -> float:
         return self.judgements[name].asked.step.tolerance(self.follower.decimals)
 
 

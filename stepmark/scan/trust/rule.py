@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 from exercises.problem import Problem, form, key_steps
@@ -9,7 +10,8 @@ from exercises.shapes import ArcRows, Grid, Trace, Writing
 from grader.judging import Judgement, judge
 from grader.reading.answers import read_answer
 from grader.reading.boxes import Place
-from stepmark.scan.trust.evidence import Cell, Evidence
+from stepmark.scan.trust.accidents import accidents
+from stepmark.scan.trust.evidence import Evidence
 from stepmark.scan.trust.traces import suspect_moves
 from stepmark.scan.trust.written import Ink, WrittenStep
 
@@ -86,8 +88,9 @@ def _costly(problem: Problem, steps: Mapping[str, WrittenStep]) -> dict[StepBox,
     """The suspects of the first step that has any. Later ones may be wrong only through them."""
     evidence = Evidence(problem, steps)
     try:
-        for name in filter(steps.__contains__, evidence.judgements):
-            if places := list(_suspects(evidence, name)):
+        names = [name for name in evidence.judgements if name in steps]
+        for search, name in product((_suspects, _right_by_accident), names):
+            if places := list(search(evidence, name)):
                 return {(name, at): COSTLY for at in places}
     except Exception:
         # If the marker fails on these values, none of them is vouched for.
@@ -113,18 +116,21 @@ def _suspects(evidence: Evidence, name: str) -> Iterator[Place]:
     for key in wrong:
         blamed = step.places_to_blame(key, judgement.expected.get(key), lacks_a_row)
         places = [at for at in blamed if not step.is_confirmed(at)]
-        if places and key not in named and not evidence.is_followed((name, key), wrong):
-            is_far_off = isinstance(shape, ArcRows) and shape.columns and len(blamed) > FEW
-            yield from _enough_of_vector(evidence, (name, key), blamed) if is_far_off else places
+        if not places or key in named or evidence.is_followed((name, key), wrong):
+            continue
+        is_vector = isinstance(shape, ArcRows) and shape.columns and len(blamed) > FEW
+        if is_vector and not evidence.has_wrong_dependant((name, key)):
+            # It is one cell, so one box that is known to be wrong settles it.
+            places = places[:1] if places == blamed else []
+        yield from places
 
 
-def _enough_of_vector(evidence: Evidence, cell: Cell, blamed: list[Place]) -> list[Place]:
-    """A vector is wrong once one box is known to be. The others matter only to later steps."""
-    step = evidence.steps[cell[0]]
-    places = [at for at in blamed if not step.is_confirmed(at)]
-    if places == blamed:
-        return places[:1]
-    return [at for at in places if evidence.would_mend_later_work(cell, at[1])]
+def _right_by_accident(evidence: Evidence, name: str) -> Iterator[Place]:
+    step = evidence.steps[name]
+    for key, likelier in accidents(evidence, name):
+        yield from (
+            at for at in step.places_to_blame(key, likelier, False) if not step.is_confirmed(at)
+        )
 
 
 def _losing(judgement: Judgement, lacks_a_row: bool) -> list[Any]:

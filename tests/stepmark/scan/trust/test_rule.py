@@ -120,8 +120,18 @@ def test_words_and_self_labelled_rows():
 def test_a_vector_is_asked_about_only_where_it_matters():
     assert asked(EDGES, features={(0, 4): "7"}) == [("features", 0, 4)]
     wild = {(0, at): "7" for at in range(4)}
-    assert asked(EDGES, features=wild) == [("features", 0, 0)]
-    assert asked(EDGES, features=wild | {(0, 0): Ink("7", is_confirmed=True)}) == []
+    assert asked(EDGES, {"scores": None}, features=wild) == [("features", 0, 0)]
+    wild[0, 0] = Ink("7", is_confirmed=True)
+    assert asked(EDGES, {"scores": None}, features=wild) == []
+    assert len(asked(EDGES, features=wild, scores={(0, 0): "99"})) == 3
+
+
+def test_a_misreading_that_looks_right_is_asked_about_if_it_costs_a_later_mark():
+    truth = written_out(LOSS, {"losses": [-0.22, -0.36, -0.11], "total": -0.69})
+    inks = inked(truth)
+    inks["losses"][0, 0] = Ink("0.22")
+    *_, last = reviewed(LOSS, inks, truth)
+    assert last.answers["losses"] == ["-0.22", "-0.36", "-0.11"]
 
 
 def test_ticks():
