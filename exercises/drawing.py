@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping
 from random import Random
 from typing import Any
 
+from exercises.difficulty import Difficulty
 from exercises.errors import InputError
 from exercises.givens import Conventions
-from exercises.kind import AnyKind, Difficulty
+from exercises.kind import AnyKind
 from exercises.mistakes import Mistake
 from exercises.problem import Problem, key_steps, replay, telltale
 from exercises.shapes import Cells

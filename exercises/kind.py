@@ -3,15 +3,23 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, TypeVar
 
 from exercises.blocks import Block
+from exercises.difficulty import Difficulty as Difficulty
 from exercises.givens import Conventions
 from exercises.steps import Ask, Step
 
-Difficulty = Literal["easy", "medium", "hard"]
 Givens = TypeVar("Givens", bound=Conventions)
 Options = TypeVar("Options", bound=Conventions)
+
+
+class Variation(dict[str, Any]):
+    """A set of options, with the words by which a student chooses it."""
+
+    def __init__(self, title: str, /, **options: Any) -> None:
+        super().__init__(options)
+        self.title = title
 
 
 @dataclass(frozen=True, kw_only=True)

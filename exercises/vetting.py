@@ -12,8 +12,9 @@ from pydantic import ValidationError
 
 from exercises import authors_faults as faults
 from exercises.authors_faults import AuthorError
+from exercises.difficulty import Difficulty
 from exercises.errors import InputError
-from exercises.kind import AnyKind, Difficulty
+from exercises.kind import AnyKind
 from exercises.selection import Printing
 from exercises.steps import Ask, Asked, Value
 

@@ -43,3 +43,16 @@ def _parsed(material: type[Material], path: Path, _modified: float) -> Material:
         return material.parse(text)
     except ValueError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def as_typed(options: Mapping[str, Any]) -> dict[str, str]:
+    """As they would follow -o."""
+    return {name: _text(value) for name, value in options.items() if value is not None}
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return ",".join(f"{name}:{each}" for name, each in value.items())
+    if isinstance(value, list | tuple):
+        return ",".join(map(_text, value))
+    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -39,9 +39,8 @@ def record_view(
             for step in question.steps
             if step.key
         ]
-        yield from [Group(Text("The key, where it differs", "bold"), _columns(keys, 2))] * bool(
-            keys
-        )
+        if keys:
+            yield Group(Text("The key, where it differs", "bold"), _columns(keys, 2))
     for title, answers in other_submissions:
         written = [
             (f"{question}.{step}", "; ".join(as_typed(answer)))

@@ -6,8 +6,7 @@ import pytest
 
 import stepmark
 from exercises.catalogue import find_kind
-
-DIFFICULTIES = ("easy", "medium", "hard")
+from exercises.difficulty import DIFFICULTIES
 
 
 def _option_sets(kind):

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from exercises.blocks import Block, Formula, Lines, say
-from exercises.kind import Difficulty
+from exercises.difficulty import Difficulty
 from exercises.mistakes import Mistake
 from exercises.rounding import printed
 from exercises.shapes import Grid, Number, Shape

@@ -39,7 +39,10 @@ def attention_frames(
 ) -> list[Frame]:
     """The last query's softmax as bars, since no mask cuts it short, and then row after row."""
     weights = softmax(scores)
-    shares = np.where(np.isfinite(scores), weights, np.array(None)).tolist()
+    shares = [
+        [float(weight) if is_seen else None for weight, is_seen in zip(row, seen, strict=True)]
+        for row, seen in zip(weights, np.isfinite(scores), strict=True)
+    ]
     frames = softmax_frames(scores[-1], keys, decimals, queries[-1])
     for count, (query, row) in enumerate(zip(queries, weights, strict=True), 1):
         tops = zip(keys, np.isclose(row, row.max()), strict=True)

@@ -9,8 +9,6 @@ from random import Random
 from exercises.syntax import lexicon
 from exercises.syntax.lexicon import Nouns
 
-LENGTHS = range(3, 10)
-
 
 @dataclass(frozen=True)
 class Sentence:

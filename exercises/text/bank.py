@@ -10,9 +10,9 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from exercises.difficulty import Difficulty
 from exercises.errors import counted, quoted
 from exercises.givens import Record, Word
-from exercises.kind import Difficulty
 from exercises.material import Material
 from exercises.validation import validated
 

@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 
 from exercises.algebra import Array
-from exercises.kind import Difficulty
+from exercises.difficulty import Difficulty
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """The `audit` command."""
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from textwrap import fill
@@ -9,16 +8,16 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import stepmark
+from exercises.difficulty import DIFFICULTIES
 from exercises.errors import counted
+from stepmark.cli.kind_options import DIFFICULTY, kind_options, setting
 from stepmark.cli.output import command_line, progress_bar, say, say_json
-from stepmark.cli.problems import setting
 
 if TYPE_CHECKING:
     from stepmark.audit import Audit
     from stepmark.exam.definition import Question
 
 UNFAIR = 1
-DIFFICULTIES = ("easy", "medium", "hard")
 
 
 @click.command()
@@ -32,12 +31,10 @@ DIFFICULTIES = ("easy", "medium", "hard")
 )
 @click.option(
     "--difficulty",
-    type=click.Choice(DIFFICULTIES, case_sensitive=False),
+    type=DIFFICULTY,
     help="For a KIND.  [default: all three]",
 )
-@click.option(
-    "-o", "--option", "options", multiple=True, metavar="NAME=VALUE", help="An option of the KIND."
-)
+@kind_options
 @click.option("--markdown", is_flag=True, help="Print one Markdown table.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def audit(
@@ -145,17 +142,12 @@ def _report(found: "Audit", is_exam: bool, kind: str, folder: Path) -> None:
 
 def _showing(question: "Question", kind: str, seed: int, folder: Path) -> str:
     from exercises.material import file_options
+    from stepmark.options import as_typed
 
-    def typed(name: str, value: Any) -> str:
-        if name in file_options(question.find_kind().options):
-            return str(folder / value)
-        if isinstance(value, dict):
-            return ",".join(f"{key}:{each}" for key, each in value.items())
-        return (
-            ",".join(map(str, value)) if isinstance(value, list) else json.dumps(value).strip('"')
-        )
-
-    flags = [word for n, v in question.options.items() for word in ("-o", f"{n}={typed(n, v)}")]
+    options = as_typed(question.options)
+    for name in file_options(question.find_kind().options).keys() & options:
+        options[name] = str(folder / options[name])
+    flags = [word for name, value in options.items() for word in ("-o", f"{name}={value}")]
     words = ["--seed", seed, "--difficulty", question.difficulty, *flags, "--solution"]
     return command_line("show", kind, *words)
 

@@ -7,9 +7,7 @@ from typing import Any
 import click
 
 from stepmark.cli import output
-from stepmark.cli.problems import setting
-
-INTERRUPTED = 130
+from stepmark.cli.kind_options import DIFFICULTY, kind_options, setting
 
 
 @click.command()
@@ -17,7 +15,7 @@ INTERRUPTED = 130
 @click.option("--seed", type=int, help="Bring back a problem, as in `show`, or a mock exam.")
 @click.option(
     "--difficulty",
-    type=click.Choice(["easy", "medium", "hard"], case_sensitive=False),
+    type=DIFFICULTY,
     help="The size of the problems.  [default: by your record; medium with --seed]",
 )
 @click.option(
@@ -25,9 +23,7 @@ INTERRUPTED = 130
     type=click.IntRange(min=1),
     help="Stop after this many.  [default: when you quit; one with --seed or --worked]",
 )
-@click.option(
-    "-o", "--option", "options", multiple=True, metavar="NAME=VALUE", help="An option of the kind."
-)
+@kind_options
 @click.option("--worked", is_flag=True, help="Step through a solved example.")
 @click.option("--stats", is_flag=True, help="Show mastery, recurring mistakes and what is due.")
 @click.option(
@@ -81,4 +77,4 @@ def drill(
         else:
             Session(screen, history, request).run()
     except KeyboardInterrupt:
-        raise SystemExit(INTERRUPTED) from None
+        raise SystemExit(output.INTERRUPTED) from None

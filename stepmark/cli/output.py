@@ -10,6 +10,7 @@ import click
 
 PATH = click.Path(path_type=Path)
 SOME_SET_ASIDE = 1
+INTERRUPTED = 130
 
 
 def _harmless(text: str) -> str:

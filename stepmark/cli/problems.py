@@ -9,6 +9,7 @@ import click
 
 import stepmark
 from stepmark.cli import output
+from stepmark.cli.kind_options import DIFFICULTY, kind_options, setting
 
 
 @click.command()
@@ -62,7 +63,7 @@ def _described(name: str) -> dict[str, Any]:
 @click.option("--seed", type=int, help="The same seed gives the same problem.  [default: random]")
 @click.option(
     "--difficulty",
-    type=click.Choice(["easy", "medium", "hard"], case_sensitive=False),
+    type=DIFFICULTY,
     default="medium",
     show_default=True,
     help="The size of the problem.",
@@ -70,9 +71,7 @@ def _described(name: str) -> dict[str, Any]:
 @click.option(
     "--givens", type=click.Path(path_type=Path), help="Your own numbers, as TOML or JSON."
 )
-@click.option(
-    "-o", "--option", "options", multiple=True, metavar="NAME=VALUE", help="An option of the kind."
-)
+@kind_options
 @click.option("--solution", is_flag=True, help="Work every step.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def show(
@@ -117,13 +116,6 @@ def show(
         output.say(
             f"Next: see it worked with `{output.command_line('show', kind, *again, '--solution')}`."
         )
-
-
-def setting(option: str) -> tuple[str, Any]:
-    name, equals, value = (part.strip() for part in option.partition("="))
-    if not equals or name in ("kind", "seed", "difficulty"):
-        raise click.BadParameter("write an option of the kind as NAME=VALUE.", param_hint="-o")
-    return name, value
 
 
 def _own_problem(kind: str, path: Path, settings: dict[str, Any]) -> "stepmark.Problem":

@@ -7,6 +7,7 @@ from exercises.errors import InputError
 from exercises.rounding import printed
 from grader.reading.answers import LONGEST_ANSWER
 from stepmark.decisions.overriding import Request
+from stepmark.decisions.review_list import counting
 from stepmark.exam.class_marks import class_summary
 from stepmark.exam.definition import Definition
 from stepmark.exam.opened import Office
@@ -31,10 +32,10 @@ def write_blank(office: Office, path: Path) -> int:
             own = result.marks.get(question.id)
             on_paper = question.is_open and result.status in ("missing", "unknown")
             if on_paper or (own and score(own) is None):
-                held = [a for a, _ in case.handed_in if a.number == result.submission]
-                if held and UNCHECKED in held[0].waiting.get(question.id, {}).values():
+                held = counting(case, result)
+                if held and UNCHECKED in held.waiting.get(question.id, {}).values():
                     continue  # Confirming the scanned boxes gives it its mark.
-                answers = held[0].answers.get(question.id, {}) if held else {}
+                answers = held.answers.get(question.id, {}) if held else {}
                 sheet = sheet_marked(case, result)
                 who = [case.student.id, case.student.name, sheet.sitting if sheet else ""]
                 written = "\n".join(map(str, answers.values()))[:LONGEST_ANSWER]

@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from random import Random
 
+from exercises.difficulty import Difficulty
 from exercises.errors import InputError
-from exercises.kind import AnyKind, Difficulty
+from exercises.kind import AnyKind
 from stepmark.drill.history import Attempt
 from stepmark.drill.progress import Progress, is_passed
-from stepmark.drill.recipe import SEEDS, Recipe, as_typed
+from stepmark.drill.recipe import SEEDS, Recipe
 from stepmark.drill.tally import would_show
+from stepmark.options import as_typed
 from stepmark.own_kinds import named_kind
 
 DAYS_TO_MEET_ALL = 7

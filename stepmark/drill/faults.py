@@ -30,9 +30,8 @@ def summary(judgement: Judgement) -> list[str]:
         return []
     labels = [shape.label(key) for key in judgement.wrong]
     listed = ", ".join(labels[:MOST_LISTED]) + (", …" if len(labels) > MOST_LISTED else ".")
-    sentences = [
-        f"{'Should not be there' if isinstance(shape, ArcSet) else 'Off'}: {listed}"
-    ] * bool(labels)
+    lead = "Should not be there" if isinstance(shape, ArcSet) else "Off"
+    sentences = [f"{lead}: {listed}"] if labels else []
     if missing := len(right.keys() - written.keys()):
         sentences.append(f"{missing} {_is(missing)} missing.")
     return sentences

@@ -10,8 +10,8 @@ from typing import Annotated, Literal
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
 
+from exercises.difficulty import Difficulty
 from exercises.errors import counted
-from exercises.kind import Difficulty
 from stepmark.drill.recipe import Recipe
 from stepmark.drill.tally import Tally
 

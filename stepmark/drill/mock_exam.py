@@ -17,13 +17,14 @@ from grader.typing_out import typed_lines
 from stepmark.drill.dialogue import MEANINGS, Back, Dialogue, NextProblem, Quit, SkipStep
 from stepmark.drill.entry import Entry, how_to_type
 from stepmark.drill.history import Attempt, History
-from stepmark.drill.recipe import Recipe, as_typed
+from stepmark.drill.recipe import Recipe
 from stepmark.drill.screen import Screen
 from stepmark.drill.session import Clock, utc_now
 from stepmark.drill.showing import show_heading, show_statement, show_step
 from stepmark.drill.tally import Tally, traps
 from stepmark.exam.definition import Definition, Question
 from stepmark.exam.exam_file import read_exam_file
+from stepmark.options import as_typed
 from templates.scripts import MarkedQuestion, marked_steps
 from templates.terminal_script import question_view
 

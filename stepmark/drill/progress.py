@@ -5,14 +5,12 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from statistics import fmean
-from typing import get_args
 
 from fsrs import Card, Rating, Scheduler
 
-from exercises.kind import Difficulty
+from exercises.difficulty import DIFFICULTIES, Difficulty
 from stepmark.drill.history import Attempt
 
-LEVELS: tuple[Difficulty, ...] = get_args(Difficulty)
 FAILED, PASSED = 0.6, 0.9
 RECENT = 3
 
@@ -68,10 +66,12 @@ class Progress:
     @property
     def difficulty(self) -> Difficulty:
         if not self.finished:
-            return LEVELS[0]
+            return DIFFICULTIES[0]
         last = self.finished[-1]
-        level = LEVELS.index(last.difficulty) + is_passed(last) - (_rating(last) == Rating.Again)
-        return LEVELS[max(0, min(level, len(LEVELS) - 1))]
+        level = (
+            DIFFICULTIES.index(last.difficulty) + is_passed(last) - (_rating(last) == Rating.Again)
+        )
+        return DIFFICULTIES[max(0, min(level, len(DIFFICULTIES) - 1))]
 
     @cached_property
     def uncleared(self) -> dict[str, Attempt]:

@@ -4,10 +4,10 @@ import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
+from exercises.difficulty import Difficulty
 from exercises.drawing import draw
-from exercises.kind import AnyKind, Difficulty
+from exercises.kind import AnyKind
 from exercises.problem import Problem
 from stepmark.options import read_options
 
@@ -36,15 +36,3 @@ class Recipe:
         for name, value in self.options.items():
             words += ["-o", f"{name}={value}"]
         return shlex.join(words)
-
-
-def as_typed(options: Mapping[str, Any]) -> dict[str, str]:
-    return {name: _text(value) for name, value in options.items() if value is not None}
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, Mapping):
-        return ",".join(f"{name}:{each}" for name, each in value.items())
-    if isinstance(value, list | tuple):
-        return ",".join(map(_text, value))
-    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -9,8 +9,8 @@ from random import Random
 from statistics import fmean
 
 from exercises.catalogue import kind_names
+from exercises.difficulty import Difficulty
 from exercises.errors import InputError, counted
-from exercises.kind import Difficulty
 from stepmark.drill.choosing import Pick, next_kind, next_problem
 from stepmark.drill.dialogue import Dialogue, NextProblem, Quit
 from stepmark.drill.history import Attempt, History

@@ -11,8 +11,9 @@ from exercises.algebra import Array, product_slack
 from exercises.arcs import word_names
 from exercises.blocks import Block, Formula, say
 from exercises.caching import cached_property
+from exercises.difficulty import Difficulty
 from exercises.givens import Conventions, Row, Rows, Word
-from exercises.kind import Difficulty, Kind
+from exercises.kind import Kind, Variation
 from exercises.networks.attending import WIDE_SLACK, Head
 from exercises.networks.attending_draws import draw_projections, draw_vectors
 from exercises.networks.attending_givens import (
@@ -268,5 +269,9 @@ KIND = Kind(
     statement=statement,
     work=work,
     telltale="output",
-    variations=({"task": "two-sentences"}, {"projections": True}, {"causal": True}),
+    variations=(
+        Variation("one word in two sentences", task="two-sentences"),
+        Variation("starting from the projections", projections=True),
+        Variation("with a causal mask", causal=True),
+    ),
 )

@@ -11,8 +11,9 @@ from exercises.algebra import Array, softmax
 from exercises.arcs import word_names
 from exercises.blocks import Block, Formula, say
 from exercises.caching import cached_property
+from exercises.difficulty import Difficulty
 from exercises.givens import Conventions, Rows
-from exercises.kind import Difficulty, Kind
+from exercises.kind import Kind, Variation
 from exercises.mistakes import Mistake
 from exercises.networks.attending import WIDE_SLACK, Head, Symbols
 from exercises.networks.attending_draws import (
@@ -317,5 +318,5 @@ KIND = Kind(
     statement=statement,
     work=work,
     telltale="context",
-    variations=({"projections": True, "scale": True},),
+    variations=(Variation("with projections and scaling", projections=True, scale=True),),
 )

@@ -9,8 +9,9 @@ from pydantic import Field, model_validator
 
 from exercises.blocks import Beside, Block, Formula, Matrix, say
 from exercises.caching import cached_property
+from exercises.difficulty import Difficulty
 from exercises.givens import Conventions, Row, Rows, Word
-from exercises.kind import Difficulty, Kind
+from exercises.kind import Kind, Variation
 from exercises.networks.activations import ACTIVATIONS, ActivationName
 from exercises.networks.dense import Layer, Network, feed_forward
 from exercises.networks.phrases import draw_tokens
@@ -131,5 +132,8 @@ KIND = Kind(
     statement=statement,
     work=work,
     telltale="output",
-    variations=({"activation": "sigmoid"}, {"activation": "tanh"}),
+    variations=(
+        Variation("with a sigmoid", activation="sigmoid"),
+        Variation("with tanh", activation="tanh"),
+    ),
 )

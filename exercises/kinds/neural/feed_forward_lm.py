@@ -10,9 +10,10 @@ from pydantic import Field, model_validator
 from exercises.algebra import Array, normalised, softmax, softmax_lines
 from exercises.blocks import Beside, Block, Formula, Matrix, say
 from exercises.caching import cached_property
+from exercises.difficulty import Difficulty
 from exercises.errors import counted, quoted
 from exercises.givens import Conventions, Row, Rows, Word
-from exercises.kind import Difficulty, Kind
+from exercises.kind import Kind, Variation
 from exercises.mistakes import Mistake
 from exercises.networks.activations import ACTIVATIONS, ActivationName
 from exercises.networks.dense import (
@@ -265,5 +266,5 @@ KIND = Kind(
     statement=statement,
     work=work,
     telltale="probabilities",
-    variations=({"activation": "tanh"},),
+    variations=(Variation("with tanh", activation="tanh"),),
 )

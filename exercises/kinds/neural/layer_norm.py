@@ -8,8 +8,9 @@ from pydantic import Field, model_validator
 
 from exercises.blocks import Beside, Block, Formula, Matrix, say
 from exercises.caching import cached_property
+from exercises.difficulty import Difficulty
 from exercises.givens import Conventions, Row, Word
-from exercises.kind import Difficulty, Kind
+from exercises.kind import Kind
 from exercises.networks.normalising import Norm, Variance, add_and_norm, eps_in_latex
 from exercises.networks.phrases import draw_tokens
 from exercises.networks.stages import Box, Layout

@@ -7,7 +7,8 @@ import numpy as np
 
 from exercises.algebra import Array, softmax
 from exercises.blocks import Block, Formula, say
-from exercises.kind import Difficulty, Kind
+from exercises.difficulty import Difficulty
+from exercises.kind import Kind, Variation
 from exercises.mistakes import Mistake
 from exercises.networks.attending import Head, Symbols
 from exercises.networks.attending_givens import present, side_by_side
@@ -187,5 +188,8 @@ KIND = Kind(
     statement=statement,
     work=work,
     telltale="output",
-    variations=({"task": "sizes"}, {"task": "sizes", "biases": True}),
+    variations=(
+        Variation("counting parameters", task="sizes"),
+        Variation("counting parameters and biases", task="sizes", biases=True),
+    ),
 )

@@ -11,9 +11,10 @@ from exercises.algebra import Array
 from exercises.arcs import word_names
 from exercises.blocks import Beside, Block, say
 from exercises.caching import cached_property
+from exercises.difficulty import Difficulty
 from exercises.errors import counted
 from exercises.givens import Conventions, Rows, Word
-from exercises.kind import Difficulty, Kind
+from exercises.kind import Kind, Variation
 from exercises.mistakes import Mistake
 from exercises.networks.embeddings import Embeddings, check_known, looked_up, lookup_table
 from exercises.networks.phrases import draw_reversible
@@ -271,5 +272,5 @@ KIND = Kind(
     statement=statement,
     work=work,
     telltale="second",
-    variations=({"encoding": "learned"},),
+    variations=(Variation("learned positions", encoding="learned"),),
 )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from exercises.algebra import Array
 from exercises.blocks import Beside, Block, Formula, Lines, Matrix, say
-from exercises.kind import Kind
+from exercises.kind import Kind, Variation
 from exercises.networks.recurrence import gates, plain
 from exercises.networks.recurrence.drawing import draw
 from exercises.networks.recurrence.givens import Givens, Options, Task
@@ -170,5 +170,10 @@ KIND = Kind(
     statement=statement,
     work=work,
     telltale="state",
-    variations=tuple({"task": task} for task in STATEMENTS if task != "states"),
+    variations=(
+        Variation("in both directions", task="bidirectional"),
+        Variation("an LSTM cell", task="lstm"),
+        Variation("a GRU cell", task="gru"),
+        Variation("a decoder's step", task="decoder"),
+    ),
 )

@@ -11,9 +11,10 @@ from pydantic import BeforeValidator, Field, model_validator
 from exercises.algebra import Array, operand, result
 from exercises.blocks import Block, Formula, Lines, Table, say
 from exercises.caching import cached_property
+from exercises.difficulty import Difficulty
 from exercises.errors import quoted
 from exercises.givens import Conventions, Row, Rows, Word
-from exercises.kind import Difficulty, Kind
+from exercises.kind import Kind, Variation
 from exercises.mistakes import Mistake
 from exercises.networks.change_of_base import nearest_quotients, perplexity_through_ln
 from exercises.pictures import Bars, Frame
@@ -330,5 +331,8 @@ KIND = Kind(
     statement=statement,
     work=work,
     telltale="total",
-    variations=({"perplexity": True}, {"log_base": "2"}),
+    variations=(
+        Variation("with perplexity", perplexity=True),
+        Variation("logarithms to base 2", log_base="2"),
+    ),
 )

@@ -11,8 +11,9 @@ from exercises.algebra import Array, softmax
 from exercises.arcs import word_names
 from exercises.blocks import Beside, Block, Formula, say
 from exercises.caching import cached_property
+from exercises.difficulty import Difficulty
 from exercises.givens import Conventions, Row, Rows
-from exercises.kind import Difficulty, Kind
+from exercises.kind import Kind
 from exercises.mistakes import Mistake
 from exercises.networks.activations import relu
 from exercises.networks.attending import Head, Symbols

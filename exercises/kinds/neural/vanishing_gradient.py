@@ -4,7 +4,7 @@ import numpy as np
 
 from exercises.algebra import Array, operand, result
 from exercises.blocks import Block, Formula, Lines, Table, say
-from exercises.kind import Kind
+from exercises.kind import Kind, Variation
 from exercises.mistakes import Mistake
 from exercises.networks.activations import ACTIVATIONS, sigmoid
 from exercises.networks.recurrence.gradients import Givens, Options, draw, slope_at
@@ -240,5 +240,8 @@ KIND = Kind(
     statement=statement,
     work=work,
     telltale="factors",
-    variations=({"activation": "tanh"}, {"activation": "sigmoid"}),
+    variations=(
+        Variation("with tanh", activation="tanh"),
+        Variation("with a sigmoid", activation="sigmoid"),
+    ),
 )

@@ -11,8 +11,9 @@ from pydantic import BeforeValidator, Field, model_validator
 from exercises.arcs import Arc
 from exercises.blocks import Block, Parse, Table, say
 from exercises.caching import cached_property
+from exercises.difficulty import Difficulty
 from exercises.givens import Conventions, Word
-from exercises.kind import Difficulty, Kind
+from exercises.kind import Kind, Variation
 from exercises.mistakes import Mistake
 from exercises.shapes import ArcSet, Names, Shape, Trace
 from exercises.steps import Ask, Step
@@ -288,6 +289,9 @@ KIND = Kind(
     draw=draw,
     statement=statement,
     work=work,
-    variations=({"task": "run"}, {"root_on_stack": False}),
+    variations=(
+        Variation("running given moves", task="run"),
+        Variation("starting with an empty stack", root_on_stack=False),
+    ),
     notes=notes,
 )

@@ -7,7 +7,8 @@ from random import Random
 
 from exercises.arcs import Arc, possible_arcs
 from exercises.blocks import Block, Formula, say
-from exercises.kind import Difficulty, Kind
+from exercises.difficulty import Difficulty
+from exercises.kind import Kind, Variation
 from exercises.mistakes import Mistake
 from exercises.shapes import Cells, Number
 from exercises.shapes import Heads as HeadsShape
@@ -270,6 +271,6 @@ KIND = Kind(
     statement=statement,
     work=work,
     form=form,
-    variations=({"contraction": "subtractive"},),
+    variations=(Variation("subtractive contraction", contraction="subtractive"),),
     notes=lambda difficulty, options: supply_notes(options, Need(SIZES[difficulty].words)),
 )

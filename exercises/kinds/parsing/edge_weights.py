@@ -10,8 +10,9 @@ from pydantic import Field, model_validator
 from exercises.arcs import Arc, possible_arcs
 from exercises.blocks import Block, Lines, Parse, say
 from exercises.caching import cached_property
+from exercises.difficulty import Difficulty
 from exercises.givens import Conventions
-from exercises.kind import Difficulty, Kind
+from exercises.kind import Kind, Variation
 from exercises.mistakes import Mistake
 from exercises.rounding import bracketed, fit_in, printed
 from exercises.shapes import ArcRows, Heads, Number
@@ -252,6 +253,6 @@ KIND = Kind(
     statement=statement,
     work=work,
     telltale="scores",
-    variations=({"tree": True},),
+    variations=(Variation("on to the best tree", tree=True),),
     notes=lambda difficulty, options: supply_notes(options, _need(difficulty, options)),
 )

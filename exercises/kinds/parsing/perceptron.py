@@ -11,8 +11,9 @@ from exercises.algebra import Array, operand, result
 from exercises.arcs import Arc, possible_arcs
 from exercises.blocks import Block, Formula, Lines, Parse, Table, say
 from exercises.caching import cached_property
+from exercises.difficulty import Difficulty
 from exercises.givens import Conventions, Real
-from exercises.kind import Difficulty, Kind
+from exercises.kind import Kind, Variation
 from exercises.mistakes import Mistake
 from exercises.rounding import fit_in, printed
 from exercises.shapes import Grid, Shape
@@ -251,6 +252,6 @@ KIND = Kind(
     statement=statement,
     work=work,
     telltale="weights",
-    variations=({"rate": 0.5},),
+    variations=(Variation("a learning rate of 0.5", rate=0.5),),
     notes=lambda difficulty, options: supply_notes(options, NEEDS[difficulty]),
 )

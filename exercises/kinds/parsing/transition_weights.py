@@ -11,9 +11,10 @@ from exercises.algebra import Array, operand, result
 from exercises.arcs import Arc
 from exercises.blocks import Beside, Block, Lines, Parse, Table, Text, say
 from exercises.caching import cached_property
+from exercises.difficulty import Difficulty
 from exercises.errors import counted
 from exercises.givens import Conventions, Rows, Word
-from exercises.kind import Difficulty, Kind
+from exercises.kind import Kind, Variation
 from exercises.mistakes import Mistake
 from exercises.pictures import Frame
 from exercises.rounding import fit_in, printed
@@ -319,6 +320,9 @@ KIND = Kind(
     draw=draw,
     statement=statement,
     work=work,
-    variations=({"argmax": "legal"}, {"root_on_stack": True}),
+    variations=(
+        Variation("legal moves only", argmax="legal"),
+        Variation("starting with ROOT on the stack", root_on_stack=True),
+    ),
     notes=notes,
 )

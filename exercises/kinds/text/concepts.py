@@ -4,14 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from random import Random
-from typing import Annotated, Self, get_args
+from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from exercises.blocks import Block, Text, say
+from exercises.difficulty import DIFFICULTIES, Difficulty
 from exercises.errors import counted, quoted, suggestion
 from exercises.givens import Conventions, NameList, Record
-from exercises.kind import Difficulty, Kind
+from exercises.kind import Kind
 from exercises.mistakes import Mistake
 from exercises.shapes import Choice
 from exercises.steps import Ask, Step
@@ -169,7 +170,6 @@ def work(given: Givens, ask: Ask) -> None:
 
 # How many questions, and how many of them are multiple choice.
 SIZES = {"easy": (4, 1), "medium": (5, 2), "hard": (6, 3)}
-LEVELS = get_args(Difficulty)
 CANDIDATES = 7
 
 
@@ -187,11 +187,11 @@ def _picked(
     random: Random, pool: Sequence[Entry], difficulty: Difficulty, quotas: tuple[int, int]
 ) -> list[Entry]:
     """Each question is from the least used topic, and then as near to the difficulty as can be."""
-    level, uses, picked = LEVELS.index(difficulty), Counter[str | None](), list[Entry]()
+    level, uses, picked = DIFFICULTIES.index(difficulty), Counter[str | None](), list[Entry]()
     for multiple, quota in enumerate(quotas):
         left = [entry for entry in pool if entry.multiple == multiple]
         random.shuffle(left)
-        left.sort(key=lambda entry: abs(LEVELS.index(entry.difficulty or difficulty) - level))
+        left.sort(key=lambda entry: abs(DIFFICULTIES.index(entry.difficulty or difficulty) - level))
         for _ in range(quota):
             picked.append(left.pop(min(range(len(left)), key=lambda at: uses[left[at].topic])))
             uses[picked[-1].topic] += picked[-1].topic is not None

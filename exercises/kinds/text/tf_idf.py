@@ -8,8 +8,9 @@ import numpy as np
 
 from exercises.algebra import Array
 from exercises.blocks import Block, Formula, Lines, Table, say
+from exercises.difficulty import Difficulty
 from exercises.errors import InputError
-from exercises.kind import Difficulty, Kind
+from exercises.kind import Kind, Variation
 from exercises.rounding import printed
 from exercises.shapes import Cells, Grid, Names, Shape
 from exercises.steps import Ask, Role, Step
@@ -306,5 +307,8 @@ KIND = Kind(
     draw=draw,
     statement=statement,
     work=work,
-    variations=({"tf": "log-one-plus"}, {"idf": "smooth", "normalise": True}),
+    variations=(
+        Variation("logarithmic counts", tf="log-one-plus"),
+        Variation("smoothed idf and unit vectors", idf="smooth", normalise=True),
+    ),
 )

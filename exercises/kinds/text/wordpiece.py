@@ -8,8 +8,9 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from exercises.blocks import Beside, Block, Lines, Table, Text, say
+from exercises.difficulty import Difficulty
 from exercises.errors import counted
-from exercises.kind import Difficulty, Kind
+from exercises.kind import Kind, Variation
 from exercises.mistakes import Mistake
 from exercises.rounding import fit_in, printed
 from exercises.shapes import Grid, Lists, Shape
@@ -313,6 +314,6 @@ KIND = Kind(
     draw=draw,
     statement=statement,
     work=work,
-    variations=({"lowercase": False},),
+    variations=(Variation("keeping capitals", lowercase=False),),
     notes=notes,
 )

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from exercises.algebra import Array, softmax
+from exercises.difficulty import DIFFICULTIES, Difficulty
 from exercises.drawing import TELLTALE_MARGIN
-from exercises.kind import Difficulty
 from exercises.mistakes import Mistake
 from exercises.networks.recurrence.givens import FURTHER_LAYERS, Givens, Options, Task
 from exercises.networks.recurrence.network import Layer, Network
@@ -64,7 +64,7 @@ class _Class(Ask):
 
 
 def draw(random: Random, difficulty: Difficulty, options: Options) -> Givens | None:
-    size = SIZES[options.task][("easy", "medium", "hard").index(difficulty)]
+    size = SIZES[options.task][DIFFICULTIES.index(difficulty)]
     numbers = np.random.default_rng(random.getrandbits(64))
     vectors = [row for row in product((-1, 1, 2), repeat=size.inputs) if row.count(2) < 2]
     inputs = random.sample(vectors, size.words)

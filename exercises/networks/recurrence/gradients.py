@@ -7,8 +7,8 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from exercises.algebra import Array
+from exercises.difficulty import Difficulty
 from exercises.givens import Conventions, Real, Rows
-from exercises.kind import Difficulty
 from exercises.rounding import printed
 
 NETWORKS = "ABCDEF"

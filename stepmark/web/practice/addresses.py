@@ -4,18 +4,18 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any, cast, get_args
+from typing import Any, cast
 from urllib.parse import quote
 
 from fastapi import HTTPException
 
 from exercises.catalogue import find_kind, kind_names
+from exercises.difficulty import DIFFICULTIES, Difficulty
 from exercises.errors import quoted, suggestion
-from exercises.kind import AnyKind, Difficulty
+from exercises.kind import AnyKind, Variation
 from exercises.problem import Problem
-from stepmark.drill.recipe import Recipe, as_typed
-
-DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
+from stepmark.drill.recipe import Recipe
+from stepmark.options import as_typed
 
 # An exam's seeds are hashes of 52 characters, so no address can draw from one.
 SEED = re.compile(r"[0-9]{1,9}")
@@ -46,8 +46,10 @@ class Address:
 
     @property
     def title(self) -> str:
-        """The variation in words."""
+        """The variation in words. One with no title goes by its options."""
         options = variations(self.kind)[self.variation]
+        if isinstance(options, Variation):
+            return options.title
         return ", ".join(_in_words(*option) for option in options.items()) or "standard"
 
     @property

@@ -10,13 +10,14 @@ from fastapi import APIRouter, Depends, HTTPException, Response
 from fastapi.responses import RedirectResponse
 
 from exercises.catalogue import find_kind, kind_names, topic_of
+from exercises.difficulty import DIFFICULTIES
 from exercises.errors import InputError
 from exercises.problem import key_steps, rounding_rule, statement
 from stepmark.drill.recipe import SEEDS
 from stepmark.drill.route import Route, with_prompts
 from stepmark.web.access import ANYONE
 from stepmark.web.pages import page
-from stepmark.web.practice.addresses import DIFFICULTIES, Address, address_of
+from stepmark.web.practice.addresses import Address, address_of
 from stepmark.web.practice.cards import Card, cards_from, fragment, standing
 from stepmark.web.practice.checking import check_boxes, check_move, require_sound
 from stepmark.web.practice.font import serve_font

@@ -4,9 +4,10 @@ import pytest
 from pytest import approx
 
 import stepmark
+from exercises.difficulty import DIFFICULTIES
 from exercises.problem import form, statement
 from exercises.text.bank import built_in_bank
-from tests.variety import DIFFICULTIES, every_difficulty
+from tests.variety import every_difficulty
 
 BY_PROMPT = {entry.prompt: entry for entry in built_in_bank().entries}
 SINGLE = {

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from exercises.syntax.grammar import LENGTHS, draw_sentence
+from exercises.syntax.grammar import draw_sentence
 from exercises.syntax.transitions import require_projective_tree
 
 # Under Universal Dependencies, the tags that each tag may depend on in these sentences.
@@ -21,7 +21,7 @@ HEADS = {
 }
 
 
-@pytest.mark.parametrize("length", LENGTHS)
+@pytest.mark.parametrize("length", range(3, 10))
 def test_sentences_have_sound_trees_and_seldom_repeat(length):
     random = Random(length)
     sentences = [draw_sentence(random, length) for _ in range(1000)]

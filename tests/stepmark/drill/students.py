@@ -10,7 +10,7 @@ import pexpect
 import stepmark
 from exercises.problem import key_steps
 from grader.typing_out import typed_lines
-from stepmark.drill.recipe import as_typed
+from stepmark.options import as_typed
 
 ESCAPES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 

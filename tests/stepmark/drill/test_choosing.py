@@ -14,7 +14,7 @@ from grader.simulation import Student
 from stepmark.drill.choosing import next_kind, next_problem
 from stepmark.drill.history import Attempt
 from stepmark.drill.progress import Progress, progress_by_kind
-from stepmark.drill.recipe import as_typed
+from stepmark.options import as_typed
 from tests.stepmark.drill.students import lines_for, right_lines
 from tests.variety import every_kind
 

@@ -23,6 +23,14 @@ def practiser(client, kind, variation="", difficulty="medium"):
     return Practiser(client, Address(kind, difficulty, variation, 7))
 
 
+def test_variations_are_offered_in_words(client):
+    assert ">running given moves</a>" in client.get("/practice").text
+    for kind in stepmark.kinds():
+        titles = [each.title for each in Address(kind).siblings]
+        assert len(set(titles)) == len(titles)
+        assert not any(":" in title for title in titles)
+
+
 def test_the_list_offers_every_kind_difficulty_and_variation(client):
     links = re.findall(r'href="(/practice/[^"]+)"', client.get("/practice").text)
     assert len(set(links)) == sum(3 + len(find_kind(k).variations) for k in stepmark.kinds())

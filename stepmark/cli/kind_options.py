@@ -1,0 +1,20 @@
+"""The flags that shape a problem, which `show`, `drill` and `audit` share."""
+
+from typing import Any
+
+import click
+
+from exercises.difficulty import DIFFICULTIES
+
+DIFFICULTY = click.Choice(DIFFICULTIES, case_sensitive=False)
+
+kind_options = click.option(
+    "-o", "--option", "options", multiple=True, metavar="NAME=VALUE", help="An option of the kind."
+)
+
+
+def setting(option: str) -> tuple[str, Any]:
+    name, equals, value = (part.strip() for part in option.partition("="))
+    if not equals or name in ("kind", "seed", "difficulty"):
+        raise click.BadParameter("write an option of the kind as NAME=VALUE.", param_hint="-o")
+    return name, value
