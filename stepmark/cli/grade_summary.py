@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from exercises.errors import counted
 from stepmark.cli.output import command_line, say
-from stepmark.listing import listed as listed
+from stepmark.listing import listed
 
 if TYPE_CHECKING:
     from stepmark.exam.grading import GradeReport

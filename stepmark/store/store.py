@@ -140,7 +140,13 @@ class Store(Database):
             _keep_exam(connection, exam)
             known = set(connection.scalars(sa.select(schema.students.c.id)))
             people = [vars(student) | {"position": at} for at, student in enumerate(students)]
-            if again := [row | {"known": row["id"]} for row in people if row["id"] in known]:
+            # Setting an id, even to itself, has SQLite search every table that refers to it.
+            again = [
+                {"known" if name == "id" else name: value for name, value in row.items()}
+                for row in people
+                if row["id"] in known
+            ]
+            if again:
                 same = schema.students.c.id == sa.bindparam("known")
                 connection.execute(schema.students.update().where(same), again)
             _insert(connection, schema.students, [row for row in people if row["id"] not in known])
