@@ -3,9 +3,12 @@
 import cv2
 import numpy as np
 
+from stepmark.scan.reading.frames import MM
 from stepmark.scan.reading.strokes import Blot, Mask, Strokes
 
 SLOPES = np.tan(np.radians(np.arange(-51, 52, 1.5)))
+# Anything taller is a line through a whole table.
+TALLEST_WRITING = 20 * MM
 
 
 def is_crossed_out(strokes: Strokes) -> bool:
@@ -15,6 +18,8 @@ def is_crossed_out(strokes: Strokes) -> bool:
 
 def _is_struck(strokes: Strokes, blot: Blot) -> bool:
     """A line that cancels is longer than any in a letter, or sticks out at both ends."""
+    if blot.height > TALLEST_WRITING:
+        return True
     mask = strokes.mask_of(blot)
     reach = _longest_line(mask)
     if reach < 0.97 * blot.width:

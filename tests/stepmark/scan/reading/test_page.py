@@ -113,6 +113,22 @@ def test_what_is_crossed_out_is_doubted(way, box, text):
         assert paper.put(paper.hand.crossed_out(text, box.holds, way)).read()[0].doubt
 
 
+def test_a_line_through_a_whole_table_puts_every_box_it_meets_in_doubt():
+    boxes = [replace(NUMBER, x=10 + 21.2 * at, y=4 + 10.2 * at) for at in range(3)]
+    readings = Paper(*boxes).print("12").line((8, 3), (75, 35)).read()
+    assert all(reading.doubt for reading in readings)
+
+
+def test_no_doodle_breaks_the_reader_or_passes_for_blank():
+    random = Random(0)
+    for box in [NUMBER, TICK, BoxToRead(10, 10, 40, 9, "names", WORDS)] * 8:
+        paper, start = Paper(box).line((12, 13), (14, 13 + random.choice((0, 3)))), (14, 14)
+        for _ in range(random.randrange(6)):
+            end = (random.uniform(5, 55), random.uniform(5, 25))
+            paper.line(random.choice((start, end)), end)
+        assert paper.read() != [BLANK]
+
+
 def test_two_lines_are_doubted():
     paper = Paper(NUMBER).print("25", height=4.8).print("31", y=14.2, height=4.8)
     assert "two lines" in paper.read()[0].doubt
