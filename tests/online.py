@@ -5,6 +5,14 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
+from stepmark.exam.exam_file import read_exam_file
+from stepmark.exam.folder import ExamFolder
+from stepmark.exam.issuing import Order, digest, draw_sheets, exam_code
+from stepmark.exam.workers import Workers
+from stepmark.store.connecting import open_store
+from stepmark.store.records import ExamRecord, Student
 from tests.conftest import EXAM
 
 NINE = datetime(2027, 3, 15, 9, tzinfo=UTC)
@@ -12,9 +20,36 @@ WINDOW = 'time_zone = "UTC"\nopens = "2027-03-15 09:00"\ncloses = "2027-03-15 11
 TOTAL, LOSS = "q2.total:0,0", "q2.losses:0,0"
 
 
+def _write_exam(desk, rules, exam):
+    return desk.write("exam.toml", exam + (f"\n[online]\n{rules}\n" if rules else ""))
+
+
 def set_rules(desk, rules, *more, exam=EXAM):
-    desk.write("exam.toml", exam + (f"\n[online]\n{rules}\n" if rules else ""))
+    _write_exam(desk, rules, exam)
     return desk.build("--no-keys", *more)
+
+
+def issue(desk, rules="", exam=EXAM):
+    """A first build without its printing, which would be most of each test's time."""
+    definition, seed = read_exam_file(desk.folder / _write_exam(desk, rules, exam))
+    code, fields = exam_code(definition, seed), definition.model_dump(mode="json")
+    students = [Student("007", "Student Seven"), Student("s02", "Student Two")]
+    sheets = draw_sheets(definition, seed, code, list(map(Order, students)), [], Workers())
+    folder = ExamFolder(desk.folder / "exam")
+    with folder.locked(), open_store(folder.store) as store:
+        store.issue(ExamRecord(code, digest("seed", seed), fields), students, sheets)
+
+
+@pytest.fixture
+def sit(desk, serve):
+    """`sit(rules)` serves an exam at nine o'clock, and gives student 007."""
+
+    def start(rules="", minutes=0, exam=EXAM):
+        issue(desk, rules, exam)
+        at(served := serve(), minutes)
+        return Sitter(served)
+
+    return start
 
 
 def at(served, minutes):

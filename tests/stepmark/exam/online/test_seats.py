@@ -14,16 +14,6 @@ from tests.conftest import EXAM
 from tests.online import LOSS, NINE, TOTAL, WINDOW, Sitter, at, held, set_rules
 
 
-@pytest.fixture
-def sit(desk, serve):
-    def start(rules, minutes=0):
-        set_rules(desk, rules)
-        at(served := serve(), minutes)
-        return Sitter(served)
-
-    return start
-
-
 def expire(served):
     return hand_in_expired(served.site.store, served.site.exam(), served.clock.time)
 
@@ -110,6 +100,8 @@ def test_more_time_reaches_a_running_server_remakes_no_pdf_and_lets_the_student_
     sitter.type({LOSS: "0.22"})
     at(sitter.served, 125)
     assert "handed in at the deadline" in sitter.get()
+    desk.build("--no-keys")
+    assert desk.files("exam/**/*.pdf")
     pdfs = desk.files("exam/**/*.pdf")
     set_rules(desk, WINDOW + "attempts = 1\nextra_time = { 007 = 30 }")
     assert desk.files("exam/**/*.pdf") == pdfs

@@ -4,32 +4,31 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from stepmark.lms.origins import origin_of
-from tests.online import LOSS, NINE, TOTAL, WINDOW, Sitter, at, held, set_rules
+from tests.online import LOSS, NINE, TOTAL, WINDOW, Sitter, at, held
 
 NOW_MS = int(NINE.timestamp() * 1000)
 
 
 @pytest.fixture
-def sitter(built, serve):
-    at(served := serve(), 0)
-    return Sitter(served)
+def sitter(sit):
+    return sit()
 
 
-def test_with_no_table_a_submission_gets_a_receipt_and_is_graded(built, sitter):
-    reply = sitter.post("submit", **built.perfect("007"))
+def test_with_no_table_a_submission_gets_a_receipt_and_is_graded(desk, sitter):
+    reply = sitter.post("submit", **desk.perfect("007"))
     [attempt] = sitter.served.site.store.attempts()["007"]
     assert attempt.source == f"online, receipt {reply['receipt']}"
     origin = origin_of(attempt.source)
     assert not (origin.system or origin.sender or origin.receipt)
     assert reply["receipt"] in sitter.get()
-    built.grade()
-    assert built.totals() == {"007": "8", "s02": ""}
+    desk.grade()
+    assert desk.totals() == {"007": "8", "s02": ""}
 
 
-def test_answers_are_checked_as_those_of_a_file_are(built, sitter):
+def test_answers_are_checked_as_those_of_a_file_are(desk, sitter):
     answers = {"Q2": {" Total": "0,69", "totl": 1, "losses": None}, "q9": {"a": 1}, "q1": 5}
     reply = sitter.post("submit", answers=answers)
-    built.grade(built.write("a.json", {"student": "s02", "answers": answers}), status=1)
+    desk.grade(desk.write("a.json", {"student": "s02", "answers": answers}), status=1)
     assert held(sitter.served) == held(sitter.served, "s02") == [{"q2": {"total": "0,69"}}]
     assert len(reply["set_aside"]) == 3
 
@@ -54,15 +53,15 @@ def test_a_submission_that_does_not_fit_is_refused(sitter, body):
     [float("nan"), 10**300, "\0\ud83d", json.loads("[" * 200 + "]" * 200), "9" * 30_000],
     ids=["nan", "huge", "broken", "deep", "long"],
 )
-def test_an_absurd_answer_is_kept_and_costs_only_itself(built, sitter, answer):
+def test_an_absurd_answer_is_kept_and_costs_only_itself(desk, sitter, answer):
     sitter.post("submit", answers={"q2": {"total": 0.69, "losses": answer}})
     assert sitter.boxes() == {TOTAL: "0.69"}
-    built.grade()
-    assert float(built.totals()["007"]) > 0
+    desk.grade()
+    assert float(desk.totals()["007"]) > 0
 
 
-def test_a_retried_submission_has_the_same_receipt_and_uses_no_attempt(built, sitter):
-    set_rules(built, WINDOW + "attempts = 2")
+def test_a_retried_submission_has_the_same_receipt_and_uses_no_attempt(sit):
+    sitter = sit(WINDOW + "attempts = 2")
     first = sitter.submit(1)
     at(sitter.served, 1)
     assert sitter.submit(1) == first and first["attempts_left"] == 1
@@ -79,8 +78,8 @@ def test_going_back_to_earlier_answers_is_a_new_submission(sitter):
     assert [each["q2"]["total"] for each in held(sitter.served)] == [1, 2, 1]
 
 
-def test_submissions_that_race_cannot_share_the_last_attempt(built, sitter):
-    set_rules(built, "attempts = 1")
+def test_submissions_that_race_cannot_share_the_last_attempt(sit):
+    sitter = sit("attempts = 1")
 
     def submit(total):
         body = {"answers": {"q2": {"total": total}}}
@@ -102,8 +101,8 @@ def test_a_failed_write_gives_no_receipt_and_leaves_nothing(sitter, monkeypatch)
     assert not held(sitter.served)
 
 
-def test_an_empty_submission_uses_no_attempt_and_never_follows_real_work(built, sitter):
-    set_rules(built, "attempts = 2")
+def test_an_empty_submission_uses_no_attempt_and_never_follows_real_work(sit):
+    sitter = sit("attempts = 2")
     assert sitter.post("submit", answers={})["attempts_left"] == 2
     sitter.submit(1)
     assert "earlier submission stands" in sitter.post("submit", 400, answers={})["error"]
@@ -143,11 +142,11 @@ def test_handing_in_takes_the_saved_boxes_and_the_last_changes(sitter):
     assert held(sitter.served) == [{"q2": {"losses": ["0,22", None, None], "total": "0.69"}}]
 
 
-def test_the_form_goes_on_from_answers_that_a_program_sent(built, sitter):
-    sitter.post("submit", **built.perfect("007"))
+def test_the_form_goes_on_from_answers_that_a_program_sent(desk, sitter):
+    sitter.post("submit", **desk.perfect("007"))
     sitter.post("hand-in", changes={TOTAL: {"text": "0.685"}})
-    built.grade()
-    assert len(held(sitter.served)) == 2 and built.totals()["007"] == "8"
+    desk.grade()
+    assert len(held(sitter.served)) == 2 and desk.totals()["007"] == "8"
 
 
 def test_right_and_wrong_answers_are_read_alike(sitter):

@@ -4,7 +4,7 @@ import pytest
 
 from stepmark.exam.online.forms import form_of
 from tests.browsing import fits_the_screen
-from tests.online import LOSS, TOTAL, WINDOW, Sitter, at, held, set_rules
+from tests.online import LOSS, TOTAL, WINDOW, at, held
 
 sync_api = pytest.importorskip("playwright.sync_api")
 expect = sync_api.expect
@@ -12,13 +12,11 @@ expect.set_options(timeout=30_000)
 
 
 @pytest.fixture
-def sit(desk, serve, new_page):
+def visit(sit, new_page):
     def start(rules=WINDOW, minutes=0):
-        set_rules(desk, rules)
-        at(served := serve(), minutes)
-        page = new_page()
-        page.goto(served.link("007"))
-        return page, Sitter(served)
+        sitter, page = sit(rules, minutes), new_page()
+        page.goto(sitter.link)
+        return page, sitter
 
     return start
 
@@ -41,8 +39,8 @@ def focused(page):
     }""")
 
 
-def test_the_whole_exam_by_keyboard_alone(desk, sit):
-    page, sitter = sit(WINDOW + 'time_limit = 30\nfeedback = "at once"')
+def test_the_whole_exam_by_keyboard_alone(desk, visit):
+    page, sitter = visit(WINDOW + 'time_limit = 30\nfeedback = "at once"')
     exam, keys = sitter.served.site.exam(), page.keyboard
     texts = form_of(exam.definition, exam.sheets[0]).texts(desk.perfect("007")["answers"])
 
@@ -73,8 +71,8 @@ def test_the_whole_exam_by_keyboard_alone(desk, sit):
     assert fits_the_screen(page)
 
 
-def test_typing_is_read_back_saved_and_merged_with_another_device(sit, new_page):
-    page, sitter = sit()
+def test_typing_is_read_back_saved_and_merged_with_another_device(visit, new_page):
+    page, sitter = visit()
     other = new_page()
     other.goto(sitter.link)
     box(page, TOTAL).press_sequentially("0,25")
@@ -92,8 +90,8 @@ def test_typing_is_read_back_saved_and_merged_with_another_device(sit, new_page)
     expect(page.get_by_text("0,25 read as 0.25")).to_be_visible()
 
 
-def test_work_typed_offline_outlives_the_page_and_yields_only_to_newer_work(sit):
-    page, sitter = sit()
+def test_work_typed_offline_outlives_the_page_and_yields_only_to_newer_work(visit):
+    page, sitter = visit()
     context = page.context
     context.set_offline(True)
     box(page, TOTAL).fill("0.69")
@@ -118,8 +116,8 @@ def test_work_typed_offline_outlives_the_page_and_yields_only_to_newer_work(sit)
     again.context.close()
 
 
-def test_a_receipt_that_is_lost_on_its_way_is_fetched_again(sit):
-    page, sitter = sit(WINDOW + "attempts = 2")
+def test_a_receipt_that_is_lost_on_its_way_is_fetched_again(visit):
+    page, sitter = visit(WINDOW + "attempts = 2")
     page.route("**/hand-in", lambda route: (route.fetch(), route.abort()), times=1)
     box(page, TOTAL).fill("0.69")
     page.get_by_role("button", name="Submit").click()
@@ -131,8 +129,8 @@ def test_a_receipt_that_is_lost_on_its_way_is_fetched_again(sit):
     assert len(held(sitter.served)) == 1
 
 
-def test_changes_that_went_with_a_last_attempt_are_not_called_late(sit):
-    page, sitter = sit(WINDOW + "attempts = 1")
+def test_changes_that_went_with_a_last_attempt_are_not_called_late(visit):
+    page, sitter = visit(WINDOW + "attempts = 1")
     page.route("**/draft", lambda route: route.abort())
     page.route("**/hand-in", lambda route: (route.fetch(), route.abort()))
     box(page, TOTAL).fill("0.69")
@@ -144,8 +142,8 @@ def test_changes_that_went_with_a_last_attempt_are_not_called_late(sit):
     assert held(sitter.served) == [{"q2": {"total": "0.69"}}]
 
 
-def test_at_the_deadline_the_page_hands_over_to_a_receipt(sit):
-    page, sitter = sit(minutes=119.98)
+def test_at_the_deadline_the_page_hands_over_to_a_receipt(visit):
+    page, sitter = visit(minutes=119.98)
     box(page, TOTAL).fill("0.69")
     saved(page)
     at(sitter.served, 120)
@@ -153,8 +151,8 @@ def test_at_the_deadline_the_page_hands_over_to_a_receipt(sit):
     assert held(sitter.served) == [{"q2": {"total": "0.69"}}]
 
 
-def test_what_is_typed_after_the_deadline_does_not_count_and_the_student_is_told(sit):
-    page, sitter = sit()
+def test_what_is_typed_after_the_deadline_does_not_count_and_the_student_is_told(visit):
+    page, sitter = visit()
     box(page, TOTAL).fill("1")
     saved(page)
     at(sitter.served, 121)

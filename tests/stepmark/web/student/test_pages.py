@@ -1,8 +1,6 @@
 import re
 from base64 import b64encode
 
-import pytest
-
 import stepmark
 from exercises.problem import form, key_steps
 from templates.web_form import web_form
@@ -34,16 +32,6 @@ def assert_no_key(*replies):
 def assert_no_marks(*replies):
     assert_no_key(*replies)
     assert not any(re.search(r"\d of \d|Total:", str(each)) for each in replies)
-
-
-@pytest.fixture
-def sit(desk, serve):
-    def start(rules, exam=EXAM):
-        set_rules(desk, rules, exam=exam)
-        at(served := serve(), 0)
-        return Sitter(served)
-
-    return start
 
 
 def test_nothing_holds_a_key_a_mark_or_the_seed_until_release(desk, sit):
@@ -93,7 +81,7 @@ def test_after_closing_waits_for_the_last_students_closing(sit):
 
 def test_a_written_question_has_its_picture_and_never_its_rubric(desk, sit):
     desk.write("picture.svg", PICTURE)
-    sitter = sit('feedback = "at once"', EXAM + OPEN)
+    sitter = sit('feedback = "at once"', exam=EXAM + OPEN)
     exam = sitter.get()
     sitter.post("hand-in", changes={"q3.answer:0,0": {"text": "One\n<b>two</b>"}})
     for html in (exam, sitter.get("/feedback")):
@@ -103,7 +91,7 @@ def test_a_written_question_has_its_picture_and_never_its_rubric(desk, sit):
 
 
 def test_a_step_that_is_printed_as_given_has_no_box(sit):
-    html = sit("", EXAM + 'ask = ["total"]').get()
+    html = sit("", exam=EXAM + 'ask = ["total"]').get()
     assert "Given." in html and "0.36" in html and "0.69" not in words_of(html)
     assert "q2.total" in html and "q2.losses" not in html
 

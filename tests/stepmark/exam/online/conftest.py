@@ -1,0 +1,3 @@
+from tests.online import sit
+
+__all__ = ["sit"]
