@@ -6,7 +6,8 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from stepmark.store import schema
-from stepmark.store.store import Store, of_students
+from stepmark.store.queries import of_students
+from stepmark.store.store import Store
 
 # `signature` stands for all that the row was made from, so a row can be unused but never wrong.
 kept_marks = sa.Table(

@@ -15,7 +15,7 @@ import sqlalchemy as sa
 
 from stepmark.store import schema
 from stepmark.store.drafts import drafts
-from stepmark.store.store import new_edition
+from stepmark.store.editions import new_edition
 from stepmark.store.tables import every_table
 
 Row = dict[str, Any]

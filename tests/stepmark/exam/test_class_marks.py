@@ -16,7 +16,7 @@ from stepmark.exam.opened import Office, at_work_in
 from stepmark.exam.results import gradebook_text, result_json
 from stepmark.exam.workers import Workers
 from stepmark.report.class_report import class_report
-from stepmark.store import store as store_module
+from stepmark.store import queries
 from stepmark.store.connecting import open_store
 from stepmark.store.kept_marks import kept_marks
 from stepmark.store.records import Stamp
@@ -156,7 +156,7 @@ def test_two_servers_with_no_folder_see_each_others_changes(graded):
 def test_only_the_students_asked_for_are_read(graded, monkeypatch, most_named):
     graded.run("override", "exam", "007", "q1", 1, "--reason", "on paper")
     graded.run("release", "exam")
-    monkeypatch.setattr(store_module, "MOST_NAMED", most_named)
+    monkeypatch.setattr(queries, "MOST_NAMED", most_named)
     with at_work_in(Path("exam")) as office:
         store, only = office.store, ["s02", "nobody"]
         assert list(store.attempts(only)) == list(store.released(only)) == ["s02"]
