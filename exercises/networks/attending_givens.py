@@ -53,15 +53,6 @@ def sizes_of(matrices: Matrices, **lists: Sequence[Any] | None) -> dict[str, int
     )
 
 
-def require_equal(sizes: Mapping[str, int], *groups: Sequence[str]) -> None:
-    """Within each group, whichever of the sizes exist must agree."""
-    for group in groups:
-        found = {name: sizes[name] for name in group if name in sizes}
-        if len(set(found.values())) > 1:
-            listed = ", ".join(f"{name}: {size}" for name, size in found.items())
-            raise ValueError(f"these sizes must be equal, but are not ({listed}).")
-
-
 def require_few_tokens(*labels: Sequence[str]) -> None:
     if max(map(len, labels)) > MOST_TOKENS:
         raise ValueError(f"there are more than {MOST_TOKENS} queries or keys, which is the limit.")

@@ -44,12 +44,8 @@ def looked_up(words: Iterable[str], table: Lookup) -> Array:
     return np.array([table[word] for word in words], float)
 
 
-def lookup_table(heading: str, table: Lookup, stressed: Sequence[str] = ()) -> Table:
+def lookup_table(heading: str, table: Lookup) -> Table:
     places = places_of(list(table.values()))
     shown = None if places == ENDLESS else places
     rows = [[word, *(printed(each, shown) for each in row)] for word, row in table.items()]
-    columns = range(1, len(rows[0]))
-    cells = [
-        (at, column) for at, word in enumerate(table) if word in stressed for column in columns
-    ]
-    return Table([heading, *numbered(len(columns))], rows, cells)
+    return Table([heading, *numbered(len(rows[0]) - 1)], rows)

@@ -11,13 +11,12 @@ from exercises.networks.attending_givens import (
     Tokens,
     are_whole,
     present,
-    require_equal,
     require_few_tokens,
     require_form,
     sizes_of,
 )
 from exercises.networks.head_sizes import HeadSizes
-from exercises.networks.vectors import Vectors, numbered
+from exercises.networks.vectors import Vectors, numbered, require_equal
 
 Count = Annotated[int, Field(ge=1, le=1_000_000, strict=True)]
 

@@ -71,16 +71,13 @@ ADDS_AFTER = Mistake(
 
 @dataclass(frozen=True)
 class Norm:
-    """The last four fields are LaTeX: `index` tells two norms apart, as in "_1"."""
+    """`source` names the input, in LaTeX."""
 
     variance: Variance = "population"
     eps: float = 0
     scale: tuple[float, ...] | None = None
     shift: tuple[float, ...] | None = None
     source: str = "x"
-    block: str = "f(x)"
-    target: str = "y"
-    index: str = ""
 
     def divisor(self, width: int) -> int:
         return width - (self.variance == "sample")
@@ -145,12 +142,12 @@ def add_and_norm(
 @lru_cache(maxsize=64)
 def _stages(norm: Norm, layout: Layout, width: int, adds: bool, places: int) -> list[Stage]:
     """Made once for all the replays of a problem."""
-    row = f"r{norm.index}" if adds else norm.source
+    row = "r" if adds else norm.source
     stages = [_residual(norm, layout, places)] if adds else []
     stages += [_mean(row, layout), *_variance(row, norm, width, layout)]
     stages += _normalised(row, norm, layout)
     if norm.scale and norm.shift:
-        stages.append(_output(norm, np.array(norm.scale), np.array(norm.shift), layout))
+        stages.append(_output(np.array(norm.scale), np.array(norm.shift), layout))
     if adds:
         late: dict[Mistake, Rule] = {
             ADDS_AFTER: lambda done: done["inputs"] + norm.rescaled(norm.normalised(done["block"]))
@@ -165,12 +162,12 @@ def _rows(done: Values) -> Array:
 
 
 def _residual(norm: Norm, layout: Layout, places: int) -> Stage:
-    total = f"{norm.source} + {norm.block}"
+    total = f"{norm.source} + f(x)"
     return Stage(
         name="residual",
         rule=lambda done: done["inputs"] + done["block"],
         slack=0 if places <= layout.decimals else 2,
-        prompt=f"The residual sum, $r{norm.index} = {total}$.",
+        prompt=f"The residual sum, $r = {total}$.",
         hints=(
             "The block's output does not replace its input: it is added to it.",
             f"${total}$, entry by entry.",
@@ -290,7 +287,7 @@ def _normalised(symbol: str, norm: Norm, layout: Layout) -> list[Stage]:
         name="normalised",
         rule=lambda done: (_rows(done) - done["mean"]) / done["root"],
         slack=2 if "variance" in layout.boxes else 3,
-        prompt=f"The normalised vector{'s' * bool(layout.labels)}, $n{norm.index} = {formula}$.",
+        prompt=f"The normalised vector{'s' * bool(layout.labels)}, $n = {formula}$.",
         hints=(
             "Move the entries so that their mean is 0, and then scale them to a spread of 1.",
             rf"Subtract $\mu$ from each entry of ${symbol}$, and divide by ${norm.root}$.",
@@ -302,8 +299,8 @@ def _normalised(symbol: str, norm: Norm, layout: Layout) -> list[Stage]:
     return [root, normalised]
 
 
-def _output(norm: Norm, scale: Array, shift: Array, layout: Layout) -> Stage:
-    decimals, at = layout.decimals, norm.index
+def _output(scale: Array, shift: Array, layout: Layout) -> Stage:
+    decimals = layout.decimals
 
     def lines(row: Array) -> list[str]:
         return [
@@ -316,11 +313,11 @@ def _output(norm: Norm, scale: Array, shift: Array, layout: Layout) -> Stage:
         name="output",
         rule=lambda done: done["normalised"] * scale + shift,
         slack=2 if "normalised" in layout.boxes else 3,
-        prompt=rf"Scaled and shifted, ${norm.target} = \gamma{at} \odot n{at} + \beta{at}$.",
+        prompt=r"Scaled and shifted, $y = \gamma \odot n + \beta$.",
         hints=(
             "Each entry has a scale and a shift of its own, the same for every token.",
-            rf"Multiply each entry of $n{at}$ by its entry of $\gamma{at}$, and then add its entry "
-            rf"of $\beta{at}$.",
+            r"Multiply each entry of $n$ by its entry of $\gamma$, and then add its entry "
+            r"of $\beta$.",
         ),
         mistakes={
             NO_SCALE_OR_SHIFT: lambda done: done["normalised"],

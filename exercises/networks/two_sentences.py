@@ -26,12 +26,11 @@ from exercises.networks.attending_draws import (
 from exercises.networks.attending_givens import (
     Matrices,
     are_whole,
-    require_equal,
     side_by_side,
     sizes_of,
 )
 from exercises.networks.attending_mistakes import DIVIDES_BY_D_MODEL, MIXES_INPUTS, MIXES_KEYS
-from exercises.networks.vectors import numbered
+from exercises.networks.vectors import numbered, require_equal
 from exercises.rounding import printed
 from exercises.steps import Ask
 

@@ -38,6 +38,11 @@ def check_sizes(fields: Mapping[str, Any], *groups: Sequence[str]) -> None:
     for name, size in sizes.items():
         if size > LARGEST:
             raise ValueError(f"there are {size} {name}; the limit is {LARGEST}.")
+    require_equal(sizes, *groups)
+
+
+def require_equal(sizes: Mapping[str, int], *groups: Sequence[str]) -> None:
+    """Within each group, whichever of the sizes exist must agree."""
     for group in groups:
         found = {name: sizes[name] for name in group if name in sizes}
         if len(set(found.values())) > 1:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from exercises.arcs import ROOT, Arc
 from exercises.blocks import Formula, Table
 from exercises.rounding import bracketed, printed
-from exercises.syntax.contraction import FORMS, Contraction, Form, Heads, Scores
+from exercises.syntax.contraction import FORMS, Contraction, Heads, Scores
 
 # Far below any difference between scores that a person would write, and far above float noise.
 TIE_BREAK = 1e-8
@@ -33,13 +33,13 @@ def find_cycles(heads: Heads) -> list[list[str]]:
     return cycles
 
 
-def rounds(scores: Scores, form: Form = "subtractive") -> Iterator[tuple[Contraction, Scores]]:
+def rounds(scores: Scores) -> Iterator[tuple[Contraction, Scores]]:
     """Take each word's best head, and contract cycles until none is left."""
-    number = 0
+    number, method = 0, FORMS["subtractive"]
     while cycles := find_cycles(heads := best_heads(scores)):
         number += 1
         contraction = Contraction(scores, heads, cycles[0], f"C{number}")
-        scores = contraction.untouched_arcs(FORMS[form]) | contraction.new_arcs(FORMS[form])
+        scores = contraction.untouched_arcs(method) | contraction.new_arcs(method)
         yield contraction, scores
 
 

@@ -5,12 +5,11 @@ from functools import cached_property
 
 from exercises.errors import InputError
 from stepmark.decisions.overriding import Request, override
-from stepmark.decisions.review_list import counting
 from stepmark.exam.class_marks import read_cases
 from stepmark.exam.definition import Definition
 from stepmark.exam.issuing import digest
 from stepmark.exam.opened import BuiltExam, Office
-from stepmark.exam.scripts import Case, Result, mark_case
+from stepmark.exam.scripts import Case, Result, counting, mark_case
 from stepmark.store.records import Attempt, Decision, Stamp
 
 

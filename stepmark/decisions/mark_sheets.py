@@ -7,12 +7,11 @@ from exercises.errors import InputError
 from exercises.rounding import printed
 from grader.reading.answers import LONGEST_ANSWER
 from stepmark.decisions.overriding import Request
-from stepmark.decisions.review_list import counting
 from stepmark.exam.class_marks import class_summary
 from stepmark.exam.definition import Definition
 from stepmark.exam.opened import Office
 from stepmark.exam.roster import ID_HEADERS, find_column
-from stepmark.exam.scripts import PENDING, score, sheet_marked
+from stepmark.exam.scripts import PENDING, counting, score, sheet_marked
 from stepmark.files.tables import csv_text, read_table
 from stepmark.files.text import LARGEST_TABLE, read_bytes, write_whole
 from stepmark.scan.trust.rule import UNCHECKED

@@ -8,10 +8,9 @@ from exercises.rounding import fit_in, printed
 from grader.marking import Marks
 from grader.reading.numbers import read_number
 from grader.reading.reading import UnreadableError
-from stepmark.decisions.review_list import counting
 from stepmark.exam.class_marks import marked_afresh, read_cases
 from stepmark.exam.opened import BuiltExam, Office
-from stepmark.exam.scripts import PENDING, Case, Result, applying_overrides, sheet_marked
+from stepmark.exam.scripts import PENDING, Case, Result, applying_overrides, counting, sheet_marked
 from stepmark.exam.standing import Override, answers_digest
 from stepmark.store.records import Decision, Stamp
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from exercises.rounding import printed
 from stepmark.exam.class_marks import ClassMarks
 from stepmark.exam.issuing import digest
-from stepmark.exam.scripts import PENDING, Case, Result, mark_case
+from stepmark.exam.scripts import PENDING, Case, Result, counting, mark_case
 from stepmark.store.records import Attempt, Decision
 from templates.report import Doubt
 
@@ -38,10 +38,6 @@ def unaccepted(case: Case, result: Result, accepted: Collection[str]) -> list[Do
         for doubt in doubts(result)
         if not accepted or fingerprint(doubt, counting(case, result)) not in accepted
     ]
-
-
-def counting(case: Case, result: Result) -> Attempt | None:
-    return next((each for each, _ in case.handed_in if each.number == result.submission), None)
 
 
 def fingerprint(doubt: Doubt, attempt: Attempt | None) -> str:

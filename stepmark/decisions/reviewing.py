@@ -8,7 +8,6 @@ from stepmark.decisions.dossier import Dossier, OvertakenError, read_dossier, se
 from stepmark.decisions.review_list import (
     OUTDATED,
     acceptances,
-    counting,
     doubts,
     fingerprint,
     open_doubts,
@@ -16,7 +15,7 @@ from stepmark.decisions.review_list import (
 )
 from stepmark.exam.class_marks import class_summary
 from stepmark.exam.opened import BuiltExam, Office
-from stepmark.exam.scripts import PENDING, Result
+from stepmark.exam.scripts import PENDING, Result, counting
 from stepmark.store import claims
 from stepmark.store.claims import Claim
 from stepmark.store.records import Attempt, Decision, Stamp

@@ -12,7 +12,7 @@ from stepmark.exam.intake import Intake, take_in
 from stepmark.exam.online.handing_in import hand_in_expired
 from stepmark.exam.opened import Office
 from stepmark.exam.results import write_tables
-from stepmark.exam.scripts import Case, Result, sheet_marked
+from stepmark.exam.scripts import Case, Result, counting, sheet_marked
 from stepmark.report.class_report import write_report
 from stepmark.report.handing_back import write_feedback
 from stepmark.scan.handing_back import write_marked_pages
@@ -64,12 +64,12 @@ def _is_same(one: Attempt, other: Attempt) -> bool:
 
 def _notes(case: Case, result: Result, rule: str, arrived: set[str]) -> Iterator[str]:
     who, attempts = f"Student {case.student.id}", [attempt for attempt, _ in case.handed_in]
-    counting = next((attempt for attempt in attempts if attempt.number == result.submission), None)
+    chosen = counting(case, result)
     # One that was taken in again, to stay the last, is still a single submission.
     others = [
         attempt.source
         for at, attempt in enumerate(attempts)
-        if counting and not any(_is_same(attempt, each) for each in (counting, *attempts[:at]))
+        if chosen and not any(_is_same(attempt, each) for each in (chosen, *attempts[:at]))
     ]
     if result.is_released and case.student.id in arrived:
         yield f"{who} has a new submission, but released marks change only with a regrade."
@@ -81,8 +81,8 @@ def _notes(case: Case, result: Result, rule: str, arrived: set[str]) -> Iterator
             f"{'the make-up' if sheet and sheet.sitting == 'make-up' else which} counts: "
             f"{result.source}. Kept but not counted: {'; '.join(others)}."
         )
-    if counting and not counting.answers and case.student.id in arrived:
-        yield f"{who} handed in no answers at all, so they earn nothing: {counting.source}."
+    if chosen and not chosen.answers and case.student.id in arrived:
+        yield f"{who} handed in no answers at all, so they earn nothing: {chosen.source}."
     if attempts and result.status == "excused":
         yield f"{who} is excused, so their script is kept but not marked."
     elif case.attendance == "absent" and any(s.sitting != "make-up" for _, s in case.handed_in):

@@ -73,7 +73,7 @@ def _shown(total: float | None) -> str:
 
 def mark_case(definition: Definition, case: Case, in_full: bool = True) -> Result:
     """If not `in_full`, the script comes abridged, which takes much less time."""
-    attempt, sheet = _counting(definition, case.handed_in) or (None, case.sheet)
+    attempt, sheet = _chosen(definition, case.handed_in) or (None, case.sheet)
     overrides = applying_overrides(case, sheet)
     sittings = [sheet.sitting] if attempt and sheet else [each.sitting for each in overrides]
     if case.attendance == "excused" and "make-up" not in sittings:
@@ -179,12 +179,17 @@ def applying_overrides(case: Case, sheet: Sheet | None) -> list[Override]:
     ]
 
 
+def counting(case: Case, result: Result) -> Attempt | None:
+    """The submission that the result is for."""
+    return next((each for each, _ in case.handed_in if each.number == result.submission), None)
+
+
 def sheet_marked(case: Case, result: Result) -> Sheet | None:
-    counting = (sheet for attempt, sheet in case.handed_in if attempt.number == result.submission)
-    return next(counting, case.sheet)
+    sat = (sheet for attempt, sheet in case.handed_in if attempt.number == result.submission)
+    return next(sat, case.sheet)
 
 
-def _counting(
+def _chosen(
     definition: Definition, handed_in: Sequence[tuple[Attempt, Sheet]]
 ) -> tuple[Attempt, Sheet] | None:
     """A make-up outranks the main sitting. An untouched answer file never outranks real work."""
@@ -225,23 +230,23 @@ def better_fit(
     return None if best is present else best
 
 
-def _outdated(case: Case, counting: Attempt) -> tuple[str, ...]:
+def _outdated(case: Case, chosen: Attempt) -> tuple[str, ...]:
     held = {attempt.number: attempt for attempt, _ in case.handed_in}
     changed = [
         override.question
         for override in case.overrides
-        if override.is_on_other(counting)
-        or _differs(held.get(override.submission or 0), counting, override.question)
+        if override.is_on_other(chosen)
+        or _differs(held.get(override.submission or 0), chosen, override.question)
     ]
     return tuple(dict.fromkeys(changed))
 
 
-def _differs(seen: Attempt | None, counting: Attempt, question: str) -> bool:
+def _differs(seen: Attempt | None, chosen: Attempt, question: str) -> bool:
     """With nothing `seen`, the mark was set from paper, and the typed answers came later."""
-    answers = counting.answers.get(question)
+    answers = chosen.answers.get(question)
     if seen is None:
         return bool(answers)
-    return (seen.sheet, seen.answers.get(question)) != (counting.sheet, answers)
+    return (seen.sheet, seen.answers.get(question)) != (chosen.sheet, answers)
 
 
 def _marked(

@@ -9,7 +9,7 @@ from stepmark.exam.class_marks import ClassMarks
 from stepmark.exam.definition import Definition
 from stepmark.exam.keeping import Part
 from stepmark.exam.opened import Office
-from stepmark.exam.scripts import Case, Result
+from stepmark.exam.scripts import Case, Result, counting, sheet_marked
 from stepmark.store.records import Sheet
 
 # A student's answers, and the sheet that they are answers to.
@@ -20,14 +20,14 @@ def check_copying(office: Office, marks: ClassMarks) -> list[Likeness]:
     if not any(result.submission for result in marks.results):
         return []
     pairs = zip(marks.cases, marks.results, strict=True)
-    work = {case.student.id: _counting(case, result) for case, result in pairs}
+    work = {case.student.id: _work_of(case, result) for case, result in pairs}
     packed = _FINGERPRINTS.packed(office, marks.exam.definition, list(work.items()))
     return likenesses(dict(zip(work, map(_FINGERPRINTS.unpacked, packed), strict=True)))
 
 
-def _counting(case: Case, result: Result) -> Work:
-    sat = ((each.answers, s) for each, s in case.handed_in if each.number == result.submission)
-    return next(sat, ({}, case.sheet))
+def _work_of(case: Case, result: Result) -> Work:
+    attempt = counting(case, result)
+    return attempt.answers if attempt else {}, sheet_marked(case, result)
 
 
 def _fingerprint(definition: Definition, work: Work) -> Fingerprint:

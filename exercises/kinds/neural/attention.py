@@ -20,7 +20,6 @@ from exercises.networks.attending_givens import (
     Tokens,
     are_whole,
     present,
-    require_equal,
     require_few_tokens,
     require_form,
     side_by_side,
@@ -33,7 +32,7 @@ from exercises.networks.attending_mistakes import (
     unweighted,
 )
 from exercises.networks.two_sentences import TwoSentences, draw_two_sentences
-from exercises.networks.vectors import Vectors, numbered
+from exercises.networks.vectors import Vectors, numbered, require_equal
 from exercises.rounding import printed
 from exercises.steps import Ask
 from exercises.syntax.grammar import draw_sentence

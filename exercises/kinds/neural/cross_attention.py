@@ -30,7 +30,6 @@ from exercises.networks.attending_givens import (
     Tokens,
     are_whole,
     present,
-    require_equal,
     require_few_tokens,
     require_form,
     side_by_side,
@@ -46,7 +45,7 @@ from exercises.networks.attending_mistakes import (
     SKIPS_EXP,
     unweighted,
 )
-from exercises.networks.vectors import Vectors, numbered
+from exercises.networks.vectors import Vectors, numbered, require_equal
 from exercises.steps import Ask
 from exercises.syntax.grammar import draw_sentence
 
