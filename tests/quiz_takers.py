@@ -4,8 +4,8 @@ from exercises.problem import key_steps
 from exercises.shapes import ArcSet, Choice, Grid, Names
 from exercises.steps import show_cell
 from stepmark.exam.definition import Question
-from stepmark.lms.moodle_quiz.fitting import Refusal
-from stepmark.lms.moodle_quiz.variants import variant
+from stepmark.exports.moodle_quiz.fitting import Refusal
+from stepmark.exports.moodle_quiz.variants import variant
 from stepmark.store.records import NOBODY, IssuedProblem, Sheet
 from tests.cloze import read_question
 

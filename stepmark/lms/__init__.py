@@ -1,1 +1,1 @@
-"""What learning management systems and online forms write, and what they read."""
+"""Reading what learning management systems and online forms write."""

@@ -55,7 +55,7 @@ def _command(system: "System") -> click.Command:
     @id_column_option
     @encoding_option
     def grades(folder: Path, **options: Any) -> None:
-        from stepmark.lms.grade_export import Request, export_grades
+        from stepmark.exports.grade_export import Request, export_grades
 
         try:
             with office_of(folder) as office:

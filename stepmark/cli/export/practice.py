@@ -24,7 +24,7 @@ def practice(folder: Path, out: Path | None, sheets: int) -> None:
     It has the exam's kinds and options, but not its seed, your own givens, your own files of
     questions or sentences, or your open questions. DIR may also be an exam file.
     """
-    from stepmark.exam.practice import export_practice
+    from stepmark.exports.practice import export_practice
 
     made = export_practice(folder, out, sheets)
     for note in made.notes:

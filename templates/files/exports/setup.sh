@@ -38,5 +38,5 @@ if [ -z "$python" ]; then
         -r "$root/source/requirements.txt"
 fi
 
-PYTHONPATH="$root/source/packages" "$python" -P -m stepmark.lms.gradescope check "$root"
+PYTHONPATH="$root/source/packages" "$python" -P -m stepmark.exports.gradescope check "$root"
 command -v "$python" >"$root/source/python-path"

@@ -11,7 +11,7 @@ from stepmark.exam.online.durations import extra_seconds
 from stepmark.exam.online.rules import Online
 from stepmark.exam.online.timetable import require_known_students
 from stepmark.exam.opened import BuiltExam
-from stepmark.lms.gradescope.snapshot import snapshot
+from stepmark.exports.gradescope.snapshot import snapshot
 from stepmark.store.records import Student
 from tests.conftest import EXAM
 

@@ -7,12 +7,12 @@ from typing import Any
 from exercises.problem import Problem, form, key_steps
 from exercises.steps import Asked, Step
 from grader.simulation import Student
-from stepmark.lms.moodle_quiz.cloze import Gap
-from stepmark.lms.moodle_quiz.drift import worst_drift
-from stepmark.lms.moodle_quiz.forms import Form, UnfitError, entered, form_for
-from stepmark.lms.moodle_quiz.gaps import accepts, gap_for
-from stepmark.lms.moodle_quiz.honest import Right, honest_students, right_answers
-from stepmark.lms.moodle_quiz.misled import misconceptions
+from stepmark.exports.moodle_quiz.cloze import Gap
+from stepmark.exports.moodle_quiz.drift import worst_drift
+from stepmark.exports.moodle_quiz.forms import Form, UnfitError, entered, form_for
+from stepmark.exports.moodle_quiz.gaps import accepts, gap_for
+from stepmark.exports.moodle_quiz.honest import Right, honest_students, right_answers
+from stepmark.exports.moodle_quiz.misled import misconceptions
 
 
 @dataclass(frozen=True)

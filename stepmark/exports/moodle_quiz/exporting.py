@@ -14,10 +14,10 @@ from stepmark.exam.definition import Question
 from stepmark.exam.opened import BuiltExam, at_work_in
 from stepmark.exam.papers import question_title
 from stepmark.exam.workers import Workers
+from stepmark.exports.moodle_quiz.fitting import Refusal, fitted
+from stepmark.exports.moodle_quiz.variants import Variant, variant
 from stepmark.files.text import write_whole
 from stepmark.listing import listed
-from stepmark.lms.moodle_quiz.fitting import Refusal, fitted
-from stepmark.lms.moodle_quiz.variants import Variant, variant
 from stepmark.store.records import Sheet
 from templates.environment import render
 

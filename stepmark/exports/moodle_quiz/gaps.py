@@ -5,18 +5,18 @@ from typing import Any
 
 from exercises.errors import quoted
 from exercises.steps import show_cell
-from stepmark.lms.moodle_quiz import numeric
-from stepmark.lms.moodle_quiz.cloze import (
+from stepmark.exports.moodle_quiz import numeric
+from stepmark.exports.moodle_quiz.cloze import (
     Alternative,
     Gap,
     can_be_typed,
     shown_in_gap,
     typed_in_gap,
 )
-from stepmark.lms.moodle_quiz.forms import EMPTY_LIST, Form, UnfitError
-from stepmark.lms.moodle_quiz.honest import Right
-from stepmark.lms.moodle_quiz.misled import Wrong, feedback_for
-from stepmark.lms.moodle_quiz.weights import shared_out
+from stepmark.exports.moodle_quiz.forms import EMPTY_LIST, Form, UnfitError
+from stepmark.exports.moodle_quiz.honest import Right
+from stepmark.exports.moodle_quiz.misled import Wrong, feedback_for
+from stepmark.exports.moodle_quiz.weights import shared_out
 
 
 def gap_for(form: Form, right: Right, wrong: Sequence[Wrong], decimals: int) -> Gap:

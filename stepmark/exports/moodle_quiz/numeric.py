@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from decimal import ROUND_CEILING, Decimal
 
 from exercises.rounding import printed
-from stepmark.lms.moodle_quiz.cloze import Alternative, Gap
-from stepmark.lms.moodle_quiz.honest import Right
-from stepmark.lms.moodle_quiz.misled import Wrong, feedback_for
+from stepmark.exports.moodle_quiz.cloze import Alternative, Gap
+from stepmark.exports.moodle_quiz.honest import Right
+from stepmark.exports.moodle_quiz.misled import Wrong, feedback_for
 
 LARGEST_MISTAKE = 1e12
 

@@ -12,10 +12,10 @@ from exercises.problem import Problem, key_steps, rounding_rule, statement
 from exercises.rounding import printed, rounded
 from stepmark.exam.definition import Question
 from stepmark.exam.papers import question_title
-from stepmark.lms.moodle_quiz.cloze import inert
-from stepmark.lms.moodle_quiz.fitting import FittedStep, Refusal, fitted
-from stepmark.lms.moodle_quiz.forms import Slot
-from stepmark.lms.moodle_quiz.weights import gap_weights
+from stepmark.exports.moodle_quiz.cloze import inert
+from stepmark.exports.moodle_quiz.fitting import FittedStep, Refusal, fitted
+from stepmark.exports.moodle_quiz.forms import Slot
+from stepmark.exports.moodle_quiz.weights import gap_weights
 from stepmark.store.records import Sheet
 from templates.html_blocks import HtmlWriter
 from templates.views import worked_steps

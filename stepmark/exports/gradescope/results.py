@@ -8,7 +8,7 @@ from exercises.problem import form
 from grader.reading.answers import read_answer
 from stepmark.exam.opened import BuiltExam
 from stepmark.exam.scripts import PENDING, Case, Result, mark_case
-from stepmark.lms.gradescope.uploads import Upload
+from stepmark.exports.gradescope.uploads import Upload
 from stepmark.store.records import Attempt
 from templates.scripts import MarkedStep
 

@@ -12,9 +12,9 @@ from pathlib import Path
 from exercises.errors import InputError, counted
 from stepmark.exam.opened import BuiltExam, at_work_in
 from stepmark.exam.standing import standing_attendance, standing_overrides
+from stepmark.exports.gradescope.snapshot import SNAPSHOT_NAME, snapshot
+from stepmark.exports.gradescope.uploads import email_key
 from stepmark.files.text import write_whole
-from stepmark.lms.gradescope.snapshot import SNAPSHOT_NAME, snapshot
-from stepmark.lms.gradescope.uploads import email_key
 from stepmark.store.records import Student
 from templates.environment import BUILT_IN
 

@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 from math import gcd, lcm
 from typing import Any
 
-from stepmark.lms.moodle_quiz.forms import Form
+from stepmark.exports.moodle_quiz.forms import Form
 
 # Every gap earns something. With more than this, writing zeros would pay; with less, it would
 # pay to ignore them.

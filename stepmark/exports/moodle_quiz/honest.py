@@ -9,8 +9,8 @@ from exercises.problem import Problem, key_steps
 from exercises.shapes import Cells, Heads, Names, Shape
 from exercises.steps import Asked, Step, near
 from grader.simulation import HABITS, Habit, Student
-from stepmark.lms.moodle_quiz.drift import Place
-from stepmark.lms.moodle_quiz.forms import Form, UnfitError, entered
+from stepmark.exports.moodle_quiz.drift import Place
+from stepmark.exports.moodle_quiz.forms import Form, UnfitError, entered
 
 # A student who rounds only now and then can do so in many ways, so several are simulated.
 REPEATS = 4

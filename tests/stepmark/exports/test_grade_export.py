@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from stepmark import InputError
-from stepmark.lms.grade_items import chosen_item, grade_items
+from stepmark.exports.grade_items import chosen_item, grade_items
 from tests.lms_files import BLACKBOARD, CANVAS, D2L, MOODLE_GRADES, PLAIN, answer_file
 
 UPLOADS = {

@@ -11,7 +11,7 @@ from exercises.drawing import main_mistakes
 from exercises.problem import key_steps, kind_of
 from exercises.shapes import Trace
 from grader.simulation import HABITS, Habit, Student
-from stepmark.lms.moodle_quiz.fitting import Refusal, fitted
+from stepmark.exports.moodle_quiz.fitting import Refusal, fitted
 from tests.quiz_takers import exported, responses
 
 

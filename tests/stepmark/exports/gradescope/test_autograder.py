@@ -15,7 +15,7 @@ import pytest
 
 import stepmark
 from grader.simulation import Student
-from stepmark.lms.gradescope.__main__ import main
+from stepmark.exports.gradescope.__main__ import main
 
 ROSTER = "id,name,email,room\n007,Student Seven,Seven@Example.edu,Hall\ns02,Two,two@example.edu,\n"
 SEVEN, TWO = {"email": "SEVEN@example.EDU"}, {"email": "two@example.edu"}

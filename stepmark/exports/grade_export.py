@@ -12,11 +12,11 @@ from stepmark.exam.class_marks import ClassMarks, class_summary
 from stepmark.exam.opened import Office
 from stepmark.exam.roster import read_class_list
 from stepmark.exam.scripts import Result
+from stepmark.exports import grade_files
+from stepmark.exports.grade_items import GradeItem, chosen_item, grade_items
 from stepmark.files.tables import read_table
 from stepmark.files.text import LARGEST_TABLE, read_bytes, write_whole
-from stepmark.lms import grade_files
 from stepmark.lms.directory import Directory, handles_of
-from stepmark.lms.grade_items import GradeItem, chosen_item, grade_items
 from stepmark.lms.headers import System
 from stepmark.store.records import Student
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from grader.marking import mark
 from stepmark.exam.opened import BuiltExam
+from stepmark.exports.gradescope.results import results
+from stepmark.exports.gradescope.snapshot import SNAPSHOT_NAME, restored
+from stepmark.exports.gradescope.uploads import read_upload
 from stepmark.files.text import write_whole
-from stepmark.lms.gradescope.results import results
-from stepmark.lms.gradescope.snapshot import SNAPSHOT_NAME, restored
-from stepmark.lms.gradescope.uploads import read_upload
 
 
 def check(exam: BuiltExam) -> None:

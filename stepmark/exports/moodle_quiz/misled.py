@@ -12,7 +12,7 @@ from exercises.problem import Problem, key_steps
 from exercises.steps import Asked
 from grader.marking import mark
 from grader.simulation import Habit, Student
-from stepmark.lms.moodle_quiz.forms import entered
+from stepmark.exports.moodle_quiz.forms import entered
 
 HABITS = (Habit(carries="exact"), Habit(), Habit(ROUND_DOWN))
 EARLIER = "This follows from a mistake in an earlier step."

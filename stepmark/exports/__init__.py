@@ -1,0 +1,1 @@
+"""What `stepmark export` writes: grades and questions for an LMS, and practice for students."""
