@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from exercises.errors import quoted
 from exercises.shapes import Choice
@@ -13,6 +14,7 @@ _LEAD_IN = re.compile(r"^(?:(?:the |my )?(?:answers?|options?|choices?)(?: is| a
 _JOINING = {"and", "option"}
 
 
+@lru_cache(maxsize=256)
 def _bare(text: str) -> str:
     """A full stop at the start is kept, since .5 is not 5."""
     unquoted = re.sub('["“”]', "", plain_text(text).casefold())

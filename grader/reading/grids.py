@@ -41,8 +41,8 @@ def holds_numbers(line: str) -> bool:
 
 
 def _unlabelled(line: str) -> str:
-    """Without a label such as `cat:` or `Q =`."""
-    return re.sub(r"^[^:=;,\[(]{0,50}[:=]", "", re.sub(r":$", ": _", line))
+    """Without a label such as `cat:` or `Q =`. A spreadsheet's date or time has none."""
+    return re.sub(r"^[^:=;,\[(]{0,50}(?:=|:(?!\d\d:\d\d))", "", re.sub(r":$", ": _", line))
 
 
 def read_grid(shape: Grid, raw: object, like: Cells) -> Reading:

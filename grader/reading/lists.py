@@ -13,7 +13,7 @@ from grader.reading.reading import Reading, UnreadableError
 from grader.reading.typography import plain_text
 
 _LEADS_TO = r"(?:[-=]{0,3}>|[:=→])"
-_LABELLED = re.compile(rf"[-*{{\"'“ ]*([^\s:=→<>\"'“”]+?)[\"'”]? ?{_LEADS_TO} ?(.*)")
+_LABELLED = re.compile(rf"[-*{{\"'“ ]{{0,20}}([^\s:=→<>\"'“”]{{1,200}}?)[\"'”]? ?{_LEADS_TO} ?(.*)")
 _ITEM = r"[^\s,;+|\"“”\[\](){}]+"
 _THOUSANDS = re.compile(r"(?<![\d,])[1-9]\d{0,2},\d{3}(?!,?\d)")
 

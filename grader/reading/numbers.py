@@ -6,7 +6,7 @@ from typing import cast
 
 from exercises.errors import quoted
 from grader.reading.reading import UnreadableError
-from grader.reading.typography import plain_text
+from grader.reading.typography import SET_APART, plain_text
 
 LARGEST = 1e15
 LONGEST = 64
@@ -23,7 +23,7 @@ _POWER_OF_TEN = re.compile(
     r"(?:[({] ?([+-]?\d+) ?[)}]|([+-]?\d+)(?![.\d]))",
     re.IGNORECASE,
 )
-_GROUPED = re.compile(r"[+-]?(?:\d{1,3}(?:[ ']\d{3})+|\d*)(?:[.,](?:\d{3} )*\d*)?")
+_GROUPED = re.compile(r"[+-]?(?:(?!0)\d{1,3}(?:[ ']\d{3})+|\d*)(?:[.,](?:\d{3} )*\d*)?")
 
 
 def joined_up(text: str) -> str:
@@ -53,13 +53,15 @@ def _typed_number(typed: str) -> float | None:
     text = plain_text(typed).lower()
     if text in BLANKS:
         return None
+    if re.search("[<>!]=[^=]*$", text):
+        raise UnreadableError(f"{quoted(typed)} is a comparison, where a number was expected")
     # Of "0.22 + 0.36 = 0.58", the answer is what follows the last sign.
     text = re.split(r"[=≈~]", text)[-1].strip(" \"'")
     if len(text) > LONGEST:
         raise UnreadableError(f"{quoted(typed)} is too long for a number")
     text = re.sub(r"^\[(.*)\]$|^\((.*)\)$", lambda match: match[1] or match[2] or "", text).strip()
     text = re.sub(r"^([+-]) ", r"\1", joined_up(re.sub(r"(?<=\d)[.,;]$", "", text)))
-    if _GROUPED.fullmatch(text):
+    if _GROUPED.fullmatch(text) and not re.search(SET_APART, typed):
         text = re.sub("[ ']", "", text)
     if re.fullmatch(r"[+-]?[1-9]\d{0,2}(?:(?:,\d{3})+\.|(?:\.\d{3})+,)\d+", text):
         text = re.sub(r"[.,](?=.*[.,])", "", text)
