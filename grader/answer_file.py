@@ -4,12 +4,15 @@ import re
 from dataclasses import dataclass, field
 
 from exercises.errors import InputError, quoted
+from exercises.notation import unfenced
 from exercises.shapes import Shape
 from exercises.validation import validated
 from grader.expectations import PROSE, expected_shape
 from grader.submission import Found, Received, SetAside, Submission
 
 STEP_CODE = r"([A-Za-z0-9][\w-]*) ?\. ?([A-Za-z]\w*)"
+MOST_LINES = 20_000
+LONGEST_HINT = 5000
 
 _ANSWER = re.compile(rf"{STEP_CODE}(?:\s*[:=：]|\s|$)(.*)")
 _HEADER = re.compile(r"(student|student id|id|sheet|name)\s*[:=：](.*)", re.IGNORECASE)
@@ -59,12 +62,14 @@ class AnswerFile:
 
 def parse_answer_file(text: str, place: str) -> AnswerFile:
     parsed, entries, hints = AnswerFile(), list[Entry](), dict[str, str]()
-    in_prose = False
-    for number, line in enumerate(text.splitlines(), 1):
+    in_prose, lines = False, unfenced(text).splitlines()
+    if len(lines) > MOST_LINES:
+        raise InputError(f"{place}: an answer file has at most {MOST_LINES:,} lines.")
+    for number, line in enumerate(lines, 1):
         line = line.strip().strip("\ufeff\u200b\x1a")
         is_comment = line[:1] == "#"
         if is_comment and (hint := _HINT.match(line)):
-            hints[hint[1].lower()] = hint[2].strip()
+            hints[hint[1].lower()] = hint[2].strip()[:LONGEST_HINT]
         if in_prose and _goes_on_with_prose(line, hints):
             entries[-1].lines.append(line)
             continue

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, Field
 
 from exercises.errors import InputError, quoted
+from exercises.notation import json_fault, unfenced
 from exercises.validation import validated
 
 DEEPEST = 5
@@ -62,10 +63,12 @@ def read_json(text: str, place: str) -> Found:
     try:
         # An absurdly long integer stays text, to be refused as one answer and not as a file.
         data = json.loads(
-            text, object_pairs_hook=table, parse_int=lambda n: int(n) if len(n) < 40 else n
+            unfenced(text),
+            object_pairs_hook=table,
+            parse_int=lambda n: int(n) if len(n) < 40 else n,
         )
     except json.JSONDecodeError as error:
-        raise InputError(f"{place}, line {error.lineno}: this is not JSON ({error.msg}).") from None
+        raise InputError(f"{place}, {json_fault(error)}") from None
     except RecursionError:
         raise InputError(f"{place}: the JSON is nested too deeply.") from None
     for key in repeated:

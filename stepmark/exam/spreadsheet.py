@@ -1,6 +1,7 @@
 """Answers in a spreadsheet or a form's responses: a row per submission, a column per step."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -76,8 +77,8 @@ def read_spreadsheet(data: bytes, place: str, labels: Mapping[str, Code] | None 
             "'q1.total'. In a form, start each question's title with its step's code."
         )
     steps = _steps(table.header, labels or {})
-    codes = [".".join(step).lower() for step in steps.values()]
-    if twice := next((code for code in codes if codes.count(code) > 1), None):
+    codes = Counter(".".join(step).lower() for step in steps.values())
+    if twice := next((code for code in codes if codes[code] > 1), None):
         raise InputError(f"{place}: two columns are headed {twice}. Remove or rename one.")
     yield from _unread_columns(table, steps, place)
     yield from _rows(table, steps, place)

@@ -14,7 +14,8 @@ from exercises.errors import InputError
 from stepmark.files.text import LARGEST_TABLE, MEGABYTE, decoded
 
 MOST_ROWS = 100_000
-MOST_COLUMNS = 1000
+MOST_COLUMNS = 5000
+MOST_CELLS = 10_000_000
 LARGEST_UNPACKED = 300 * MEGABYTE
 HEADER_WITHIN = 50
 
@@ -49,13 +50,18 @@ def read_table(
         candidates, encoding = _splittings(text, place), encoding or _encoding_used(data, text)
     for rows in candidates:
         opening = (_tidied(cells) for _, cells in islice(rows, HEADER_WITHIN))
-        if header := next(filter(is_header, opening), None):
+        if header := next((row for row in opening if is_header(row[:MOST_COLUMNS])), None):
             body = list(islice(rows, MOST_ROWS + 1))
             if len(body) > MOST_ROWS:
                 raise InputError(f"{place}: the table has more than {MOST_ROWS:,} rows.")
+            tidied = [(n, row) for n, cells in body if (row := _tidied(cells)) and row != header]
+            if len(header) > MOST_COLUMNS or len(header) * len(tidied) > MOST_CELLS:
+                raise InputError(
+                    f"{place}: the table is past the limit of {MOST_COLUMNS:,} columns or "
+                    f"{MOST_CELLS:,} cells. Delete the columns that are not needed."
+                )
             padding = [""] * len(header)
-            tidied = ((line, _tidied(cells)) for line, cells in body)
-            filled = [(n, row + padding[len(row) :]) for n, row in tidied if row and row != header]
+            filled = [(n, row + padding[len(row) :]) for n, row in tidied]
             return Table(header, filled, dict(body), encoding)
     return None
 
@@ -85,7 +91,7 @@ def _splittings(text: str, place: str) -> Iterator[Iterator[Row]]:
         reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True), 1
         try:
             for cells in reader:
-                if reader.line_num > line and text.count('"') % 2 and lines.tell() == len(text):
+                if reader.line_num > line and lines.tell() == len(text) and text.count('"') % 2:
                     raise InputError(f"{place}, line {line}: a quotation mark is never closed.")
                 yield line, list(map(_unguarded, cells))
                 line = reader.line_num + 1
@@ -111,7 +117,7 @@ def _worksheets(data: bytes, place: str) -> Iterator[Iterator[Row]]:
         sheet.reset_dimensions()
         try:
             for line, cells in enumerate(sheet.iter_rows(), 1):
-                yield line, [_unguarded(_as_shown(cell)) for cell in cells[:MOST_COLUMNS]]
+                yield line, [_unguarded(_as_shown(cell)) for cell in cells[: MOST_COLUMNS + 1]]
         except Exception:
             raise damaged from None
 

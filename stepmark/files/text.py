@@ -1,17 +1,20 @@
 """Reading text and settings, within limits, and writing files whole or not at all."""
 
 import json
-import re
-import tomllib
-from contextlib import suppress
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 from exercises.errors import InputError
+from exercises.notation import json_fault, toml_fields, unfenced
 
 MEGABYTE = 1_000_000
 LARGEST_TEXT = MEGABYTE
 LARGEST_TABLE = 50 * MEGABYTE
+UNFINISHED = ".unfinished"
 
 
 def too_large(place: object, limit: int) -> InputError:
@@ -48,14 +51,15 @@ def decoded(data: bytes, place: object, encoding: str | None = None) -> str:
 def read_settings(path: Path) -> dict[str, Any]:
     """A TOML file or, by its extension, a JSON one."""
     text = decoded(read_bytes(path, LARGEST_TEXT), path)
+    is_json = path.suffix.lower() == ".json"
     try:
-        settings = json.loads(text) if path.suffix.lower() == ".json" else tomllib.loads(text)
+        settings = json.loads(unfenced(text)) if is_json else toml_fields(text)
     except RecursionError:
         raise InputError(f"{path}: the file is nested too deeply.") from None
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}, {json_fault(error)}") from None
     except ValueError as error:
-        curly = re.search(r"=\s*\[?[“”‘’„]", text)
-        hint = ' Use straight quotes ("), not curly ones.' if curly else ""
-        raise InputError(f"{path}: {error}.{hint}") from None
+        raise InputError(f"{path}: {error}") from None
     if not isinstance(settings, dict):
         raise InputError(f"{path}: the file must hold named fields.")
     return settings
@@ -67,6 +71,29 @@ def write_whole(path: Path, content: str | bytes) -> None:
     if path.is_file() and path.read_bytes() == data:
         return
     path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_name(".unfinished")
-    unfinished.write_bytes(data)
-    unfinished.replace(path)
+    with _spare_file(path.parent) as unfinished:
+        try:
+            unfinished.write_bytes(data)
+            unfinished.replace(path)
+        except OSError as error:
+            with suppress(OSError):
+                unfinished.unlink()
+            raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+@contextmanager
+def _spare_file(folder: Path) -> Iterator[Path]:
+    """A name that no other writer is using.
+
+    Whoever can lock the folder takes the usual one, and so clears what a killed command left.
+    """
+    with ExitStack() as stack:
+        name = f"{UNFINISHED}-{uuid4().hex}"
+        # Windows and some network disks cannot lock a folder.
+        with suppress(ImportError, OSError):
+            import fcntl
+
+            stack.callback(os.close, handle := os.open(folder, os.O_RDONLY))
+            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            name = UNFINISHED
+        yield folder / name

@@ -13,7 +13,7 @@ from stepmark.lms.headers import (
     find_column,
     spelt,
 )
-from stepmark.lms.times import read_moment, readings
+from stepmark.lms.times import read_moment, readings, without_serial
 
 TIME_HEADERS = (
     *("completiontime", "timestamp", "submissiontime", "submitted"),
@@ -26,12 +26,12 @@ _ID_QUESTION = re.compile(
 
 def bookkeeping(header: Sequence[str]) -> set[int]:
     """A quiz repeats each title, as `Title [Score]` or `Points - Title`, in any language."""
-    titles = set(header)
+    titles = set(header) - {""}
     return {
         at
         for at, title in enumerate(header)
         if re.search(r"\[(score|feedback)\]$|^(points|feedback) - ", title, re.IGNORECASE)
-        or (title.endswith("]") and title.rpartition(" [")[0] in titles - {""})
+        or (title.endswith("]") and title.rpartition(" [")[0] in titles)
         or (re.match(r"\w+ [-–] ", title) and re.split(" [-–] ", title, maxsplit=1)[1] in titles)
     }
 
@@ -89,6 +89,7 @@ def in_time_order(table: Table) -> tuple[list[Response], bool]:
             return list(map(Response, table.rows)), False
     edited = find_column(table.header, ("lastmodifiedtime",))
     times = [(edited is not None and cells[edited]) or cells[at] for _, cells in table.rows]
+    times = list(map(without_serial, times))
     ways = readings(list(map(read_moment, times)))
     orders = [sorted(range(len(times)), key=way.__getitem__) for way in ways]
     is_in_doubt = not orders or orders[0] != orders[-1]

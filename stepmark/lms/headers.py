@@ -33,7 +33,8 @@ def id_key(student_id: str) -> str:
 
 def without_zeros(student_id: str) -> str:
     """What a spreadsheet makes of an id that it takes for a number."""
-    return re.sub(r"^0+(?=\d+$)", "", id_key(student_id).removesuffix(".0"))
+    key = id_key(student_id).removesuffix(".0")
+    return key.lstrip("0") or "0" if key.isdecimal() else key
 
 
 @lru_cache(maxsize=4096)

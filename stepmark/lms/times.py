@@ -49,6 +49,14 @@ def read_moment(text: str) -> Moment:
     return Moment(*(_seconds(day, parts) if day else None for day in read_days(parts["date"])))
 
 
+def without_serial(cell: str) -> str:
+    """A spreadsheet that has lost a time's format shows it as days since 1899."""
+    if not re.fullmatch(r"[4-9]\d{4}(?:[.,]\d{1,15})?", cell):
+        return cell
+    seconds = round(float(cell.replace(",", ".")) * 86_400)
+    return str(datetime(1899, 12, 30) + timedelta(seconds=seconds))
+
+
 def readings(moments: Sequence[Moment]) -> list[list[float]]:
     """The distinct ways to read a whole column, which writes all its dates alike."""
     ways = [[each for each in way if each is not None] for way in zip(*moments, strict=True)]
