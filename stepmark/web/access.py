@@ -1,12 +1,14 @@
 """Who is asking, and whether they may. Each public name is a dependency for routes."""
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
+from stepmark.exam.opened import BuiltExam
 from stepmark.store.links import Link, find_link
 from stepmark.store.records import Student
+from stepmark.store.store import Store
 from stepmark.web.rates import Rates
 from stepmark.web.site import Site
 
@@ -39,13 +41,29 @@ def _link(request: Request, site: Site, token: str) -> Link | None:
     return link
 
 
-def _student(request: Request, site: TheSite, token: str) -> Student:
+class Caller(NamedTuple):
+    """A student, and the exam and the time, in Unix seconds, at which their request came in."""
+
+    store: Store
+    exam: BuiltExam
+    student: Student
+    now: float
+
+
+async def _arrival(site: TheSite) -> float:
+    """Taken before the request waits for a thread, so that a rush at the deadline costs no time."""
+    return site.now().timestamp()
+
+
+def _student(
+    request: Request, site: TheSite, token: str, now: Annotated[float, Depends(_arrival)]
+) -> Caller:
     with site.store.reading():
-        link = _link(request, site, token)
-        student = link and link.role == "student" and site.exam().find_student(link.holder)
+        link, exam = _link(request, site, token), site.exam()
+    student = link and link.role == "student" and exam.find_student(link.holder)
     if not student:
         raise HTTPException(404, UNKNOWN_LINK)
-    return student
+    return Caller(site.store, exam, student, now)
 
 
 def _cookie_name(site: Site) -> str:
@@ -60,7 +78,7 @@ def _staff(request: Request, site: TheSite) -> Link:
     return link
 
 
-TheStudent = Annotated[Student, Depends(_student)]
+TheStudent = Annotated[Caller, Depends(_student)]
 Staff = Annotated[Link, Depends(_staff)]
 
 

@@ -114,7 +114,8 @@ def seat_of(
     store: Store, exam: BuiltExam, student: Student, now: float, shown: str | None = None
 ) -> Seat:
     """`shown` is the code of the sheet that the student has in front of them."""
-    drafts = drafts_of(store, student.id)
+    with store.reading():
+        drafts, frozen = drafts_of(store, student.id), released_to(store, student.id)
     sheets = sheets_to_sit(exam, student, drafts)
     if not sheets:
         raise NotNowError("No sheet has been issued to you. Ask your instructor.")
@@ -122,12 +123,12 @@ def seat_of(
     if sheet is None:
         raise NotNowError("These are no longer your questions. Open your link again.")
     times = times_for(rules_of(exam), sheet, extra_time(exam).get(student.id))
-    return Seat(exam, sheet, drafts.get(sheet.code), times, _is_released(store, sheet), now)
+    return Seat(exam, sheet, drafts.get(sheet.code), times, _is_released(store, sheet, frozen), now)
 
 
-def _is_released(store: Store, sheet: Sheet) -> bool:
+def _is_released(store: Store, sheet: Sheet, frozen: bytes | None) -> bool:
     """Marks that were released for the main sitting do not close a make-up."""
-    student, frozen = sheet.student.id, released_to(store, sheet.student.id)
+    student = sheet.student.id
     if frozen is None or (result := json.loads(frozen))["status"] != "marked":
         return False
     if sheet.sitting != "make-up":

@@ -15,7 +15,7 @@ from stepmark.exam.online import drafting, handing_in
 from stepmark.exam.online.forms import form_of
 from stepmark.exam.online.seats import NotNowError, Seat, seat_of
 from stepmark.exam.opened import sheet_code
-from stepmark.web.access import TheSite, TheStudent
+from stepmark.web.access import TheStudent
 from templates.web_form import read_as
 
 router = APIRouter()
@@ -90,17 +90,16 @@ def _receipt(seat: Seat) -> dict[str, Any]:
 
 
 @router.post("/s/{token}/start")
-def start(site: TheSite, student: TheStudent) -> Response:
+def start(caller: TheStudent) -> Response:
     with _by_the_rules():
-        drafting.start(site.store, site.exam(), student, site.now().timestamp())
+        drafting.start(*caller)
     return _reply({})
 
 
 @router.post("/s/{token}/draft")
-def save_draft(site: TheSite, student: TheStudent, body: Changes) -> Response:
-    now = site.now().timestamp()
+def save_draft(caller: TheStudent, body: Changes) -> Response:
     try:
-        seat = drafting.save(site.store, site.exam(), student, now, body.sheet, body.pairs)
+        seat = drafting.save(*caller, body.sheet, body.pairs)
     except NotNowError as error:
         # The boxes tell a browser that lost a reply whether its changes had arrived in time.
         return _reply({"error": str(error), "boxes": error.draft.boxes if error.draft else {}}, 409)
@@ -108,30 +107,27 @@ def save_draft(site: TheSite, student: TheStudent, body: Changes) -> Response:
 
 
 @router.post("/s/{token}/read")
-def read(site: TheSite, student: TheStudent, body: Step) -> Response:
+def read(caller: TheStudent, body: Step) -> Response:
     with _by_the_rules():
-        seat = seat_of(site.store, site.exam(), student, site.now().timestamp(), body.sheet)
+        seat = seat_of(*caller, body.sheet)
         seat.require_open()
     form = form_of(seat.exam.definition, seat.sheet)
     return _reply(read_as(form.shape(body.step), body.boxes))
 
 
 @router.post("/s/{token}/hand-in")
-def hand_in(site: TheSite, student: TheStudent, body: Changes) -> Response:
-    now = site.now().timestamp()
+def hand_in(caller: TheStudent, body: Changes) -> Response:
     with _by_the_rules():
-        seat = handing_in.submit_draft(
-            site.store, site.exam(), student, now, body.sheet, body.pairs
-        )
+        seat = handing_in.submit_draft(*caller, body.sheet, body.pairs)
     return _reply(_receipt(seat))
 
 
 @router.post("/s/{token}/submit")
-def submit(site: TheSite, student: TheStudent, body: Answers) -> Response:
-    now, exam = site.now().timestamp(), site.exam()
+def submit(caller: TheStudent, body: Answers) -> Response:
+    exam, student = caller.exam, caller.student
     if body.student and exam.find_student(body.student) != student:
         raise InputError(f"This link is student {student.id}'s, not {quoted(body.student)}'s.")
     shown = sheet_code(body.sheet) if body.sheet else None
     with _by_the_rules():
-        seat, aside = handing_in.submit_answers(site.store, exam, student, now, shown, body.answers)
+        seat, aside = handing_in.submit_answers(*caller, shown, body.answers)
     return _reply(_receipt(seat) | {"set_aside": aside})

@@ -42,8 +42,8 @@ def _page(name: str, seat: Seat, token: str, **values: Any) -> Response:
 
 
 @router.get("/s/{token}")
-def exam_page(site: TheSite, student: TheStudent, token: str) -> Response:
-    seat = _seat(site, student)
+def exam_page(site: TheSite, caller: TheStudent, token: str) -> Response:
+    seat = _seat(site, caller.student)
     if seat.phase in ("finished", "closed"):
         return _page("receipt", seat, token)
     # Drawn for those who wait too, so that a class that starts together does not queue for it.
@@ -57,14 +57,14 @@ def exam_page(site: TheSite, student: TheStudent, token: str) -> Response:
 
 
 @router.get("/s/{token}/receipt")
-def receipt_page(site: TheSite, student: TheStudent, token: str) -> Response:
-    seat = _seat(site, student)
+def receipt_page(site: TheSite, caller: TheStudent, token: str) -> Response:
+    seat = _seat(site, caller.student)
     return _page("receipt", seat, token) if seat.receipt else RedirectResponse(f"/s/{token}", 303)
 
 
 @router.get("/s/{token}/feedback")
-def feedback_page(site: TheSite, student: TheStudent, token: str) -> Response:
-    seat = _seat(site, student)
+def feedback_page(site: TheSite, caller: TheStudent, token: str) -> Response:
+    seat = _seat(site, caller.student)
     if (shown := feedback_for(site.office(), seat)) is None:
         return RedirectResponse(f"/s/{token}", 303)
     solved = paper_for(seat.exam.definition, shown.solved).questions if shown.solved else ()
