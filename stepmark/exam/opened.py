@@ -1,13 +1,15 @@
 """A built exam, read from its store."""
 
+import os
+import shutil
 import threading
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from os import PathLike
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import get_args
 
 from exercises.catalogue import find_kind, topic_of
@@ -146,9 +148,25 @@ def at_work_in(root: Path, workers: Workers | None = None) -> Iterator[Office]:
         yield Office(folder, store, workers or Workers())
 
 
-def open_exam(folder: str | PathLike[str]) -> Exam:
+def open_exam(folder: str | os.PathLike[str]) -> Exam:
     """Open the folder that `stepmark build` made."""
     found = ExamFolder(Path(folder))
     found.require_built()
-    with open_store(found.store) as store:
-        return Exam(read_built(store, found), store.attempts())
+    try:
+        return _exam_in(found.store, found)
+    except InputError:
+        if os.access(found.root, os.W_OK) and os.access(found.store, os.W_OK):
+            raise
+    # An archived store may need bringing up to date, or have a killed command's journal beside it.
+    with TemporaryDirectory(prefix="stepmark-") as copy:
+        for path in found.root.glob(f"{found.store.name}*"):
+            shutil.copyfile(path, Path(copy, path.name))
+        try:
+            return _exam_in(Path(copy, found.store.name), found)
+        except InputError as error:
+            raise InputError(str(error).replace(copy, str(found.root))) from None
+
+
+def _exam_in(path: Path, folder: ExamFolder) -> Exam:
+    with open_store(path) as store:
+        return Exam(read_built(store, folder), store.attempts())

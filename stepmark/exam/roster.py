@@ -28,6 +28,7 @@ from stepmark.store.records import Student
 __all__ = ["ID_HEADERS", "find_column", "id_key", "without_zeros"]
 
 MOST_STUDENTS = 20_000
+MOST_OTHER_ROWS = 1000
 LONGEST_ID = 64
 LONGEST_NAME = 150
 FOOTERS = ("total", "totals", "average", "mean")
@@ -69,6 +70,8 @@ def read_class_list(
     name_columns: Sequence[str] = (),
 ) -> Roster:
     table = _table(path, encoding, id_column)
+    if len(table.rows) > MOST_STUDENTS + MOST_OTHER_ROWS:
+        raise InputError(f"{path}: a roster has at most {MOST_STUDENTS:,} students.")
     header = _distinct(table.header)
     columns = columns_of(header)
     chosen = id_column and _named(header, id_column, "--id-column", path)

@@ -5,7 +5,7 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from multiprocessing import get_context, parent_process
@@ -88,12 +88,18 @@ class Workers:
     def map(
         self, work: Callable[[Task], Result], tasks: Sequence[Task], title: str
     ) -> Iterator[Result]:
-        if self._pool:
-            size = min(20, 1 + len(tasks) // 50)
-            results = self._pool.map(partial(_placing_faults, work), tasks, chunksize=size)
-        else:
-            results = map(work, tasks)
-        yield from self.progress(results, len(tasks), title)
+        try:
+            if self._pool:
+                size = min(20, 1 + len(tasks) // 50)
+                results = self._pool.map(partial(_placing_faults, work), tasks, chunksize=size)
+            else:
+                results = map(work, tasks)
+            yield from self.progress(results, len(tasks), title)
+        except BrokenExecutor:
+            raise InputError(
+                "A worker process was stopped, most likely for lack of memory. Nothing is lost: "
+                "close other programs, and run the same command again."
+            ) from None
 
     def dismiss(self) -> None:
         if self._pool:
