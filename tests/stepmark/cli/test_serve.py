@@ -4,7 +4,9 @@ import signal
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import httpx2
@@ -70,3 +72,16 @@ def test_a_port_in_use_is_named(built):
 @pytest.mark.parametrize("url", ["exam.example.edu", "https://example.edu/exam"])
 def test_an_address_that_links_cannot_start_with_is_refused(built, url):
     assert "no path" in built.run("serve", "exam", "--url", url, status=2)
+
+
+def test_commands_beside_a_running_server_lose_nothing(built):
+    late = built.write("s02.json", built.perfect("s02"))
+    with running("exam"), ThreadPoolExecutor(1) as student:
+        address = f"{links(built)['007']}/submit"
+        bodies = [{"answers": {"q2": {"total": total}}} for total in range(15)]
+        replies = student.map(partial(post, address), [*bodies, ANSWERS])
+        built.grade(late)
+        built.build("--no-keys")
+        assert len({reply.json()["receipt"] for reply in replies}) == 16
+    assert "has 16 submissions" in built.grade()
+    assert built.totals() == {"007": "2", "s02": "8"}
