@@ -5,8 +5,9 @@ from dataclasses import replace
 from exercises.errors import InputError, quoted
 from stepmark.exam.opened import BuiltExam, Office, sheet_code
 from stepmark.scan.loose_ends import SheetPage
-from stepmark.scan.sorting import Standing, sheet_pages
+from stepmark.scan.sorting import Standing, sheet_pages, writing
 from stepmark.scan.trust.filing import file_scripts
+from stepmark.store.corrections import corrections_on, keep_corrections
 from stepmark.store.pages import (
     PageAction,
     PageDecision,
@@ -66,8 +67,17 @@ def choose(office: Office, number: int, stamp: Stamp) -> str:
             if scan.found == "read" and scan.number != number
             if scan.page == chosen.page or boxes[scan.layout] != boxes[chosen.layout]
         ]
+        _carry_corrections(store, chosen.sheet, chosen)
         _record(office, [*passed, PageDecision("choose", number)], chosen.sheet, stamp)
     return f"{chosen.place} now counts."
+
+
+def _carry_corrections(store: Store, sheet: str, chosen: Scan) -> None:
+    """What a person said of some writing holds on every scan of it."""
+    same = {s.number for s in scans_on_record(store, [sheet]) if writing(s) == writing(chosen)}
+    latest = {each.box: each for each in corrections_on(store, [sheet]) if each.scan in same}
+    if carried := [each for each in latest.values() if each.scan != chosen.number]:
+        keep_corrections(store, [replace(each, scan=chosen.number) for each in carried])
 
 
 def waive(office: Office, sheet: str, page: int, is_waived: bool, stamp: Stamp) -> str:

@@ -40,6 +40,8 @@ def write_marked_pages(office: Office, marks: ClassMarks, is_wanted: bool = True
     """
     folder, due = office.folder, {}
     made_before = {path.name for path in (folder.results / "feedback").glob(f"*{ENDING}")}
+    for departed in office.store.departed() if made_before else ():
+        (folder.results / "feedback" / (file_stem(departed) + ENDING)).unlink(missing_ok=True)
     for case, result in zip(marks.cases, marks.results, strict=True):
         counting = [(a, sheet) for a, sheet in case.handed_in if a.number == result.submission]
         name = file_stem(case.student.id) + ENDING

@@ -130,6 +130,7 @@ def test_a_spare_s_answers_follow_it_to_whoever_it_is_assigned(desk):
     spare = Script("")
     assert scan(desk, write_pile("pile.pdf", spare.pages))["spares"] == [spare.code]
     assert desk.totals() == {"007": "", "s02": ""}
+    desk.run("assign", "exam", spare.code, "mistyped", "--name", "Nobody")
     for student in ("s02", "007", "s02"):
         assert "Kept as U" not in desk.run("assign", "exam", spare.code, student)
         assert [who for who, total in desk.totals().items() if total] == [student]

@@ -2,6 +2,7 @@ from random import Random
 
 from stepmark.scan.identifying import ASKEW
 from stepmark.scan.sorting import sheet_pages
+from stepmark.store.corrections import Correction, keep_corrections
 from stepmark.store.pages import scanned_boxes
 from tests.browsing import fits_the_screen
 from tests.piles import PER_MM, Script
@@ -85,6 +86,20 @@ def test_a_choice_between_copies_outlasts_another_scan_of_both(built, serve):
     assert not any("differ" in why for why in waiting(served))
     client.post(f"{HERE}/1/restore", json={})
     assert any("differ" in why for why in waiting(served))
+
+
+def test_a_correction_outlasts_another_scan_of_its_paper_even_one_that_is_chosen(built, serve):
+    script = Script("007")
+    page = script.pages[script.page_of("q2") - 1]
+    built.run("scan", "exam", write_pile("first.png", [page]))
+    served = serve()
+    store, stamp = served.site.store, served.site.stamp("Ada")
+    keep_corrections(store, [Correction(1, 1, "q2", "total", 0, 0, "", "42", stamp)])
+    built.run("scan", "exam", write_pile("second.jpg", [page]))
+    assert store.attempts()["007"][0].answers["q2"]["total"] == "42"
+    served.client("instructor").post(f"{HERE}/2/choose", json={})
+    assert sorted_pages(served).counted[script.page_of("q2")].number == 2
+    assert store.attempts()["007"][0].answers["q2"]["total"] == "42"
 
 
 def test_a_lost_page_counts_as_blank_until_it_turns_up(built, serve):
