@@ -117,4 +117,18 @@ def _code_like(page: Grey, marks: Sequence[Mark]) -> Iterator[Points]:
             patch = cv2.drawContours(np.zeros_like(dark), [outline], 0, 1, cv2.FILLED)
             hull = cv2.findNonZero(cv2.morphologyEx(patch, cv2.MORPH_OPEN, opening))
             if hull is not None and len(hull := cv2.convexHull(hull)) >= 4:
-                yield cv2.approxPolyN(hull.astype(np.float32), 4).reshape(4, 2).astype(float)
+                yield from _quadrangles(hull, side)
+
+
+def _quadrangles(hull: Any, mark_side: float) -> Iterator[Points]:
+    """The least rectangle; then, for perspective, the one along the longest edge each way."""
+    rectangle = cv2.minAreaRect(hull)
+    yield cv2.boxPoints(rectangle).astype(float)
+    points = cv2.approxPolyDP(hull, mark_side / 25, True).reshape(-1, 2).astype(float)
+    steps = np.roll(points, -1, axis=0) - points
+    ways = np.round((np.degrees(np.arctan2(*steps.T[::-1])) - rectangle[2]) / 90) % 4
+    edges = [np.argmax(np.hypot(*steps.T) * (ways == way)) for way in range(4)]
+    lines = np.cross(np.c_[points[edges], np.ones(4)], np.c_[steps[edges], np.zeros(4)])
+    meetings = np.cross(lines, np.roll(lines, -1, axis=0))
+    if meetings[:, 2].all():
+        yield meetings[:, :2] / meetings[:, 2:]
