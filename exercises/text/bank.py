@@ -1,7 +1,6 @@
 """Banks of single- and multiple-choice questions: the built-in one, and instructors' own."""
 
 import re
-import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -14,6 +13,7 @@ from exercises.difficulty import Difficulty
 from exercises.errors import counted, quoted
 from exercises.givens import Record, Word
 from exercises.material import Material
+from exercises.notation import toml_fields
 from exercises.validation import validated
 
 LETTERS = tuple("ABCDEFGH")
@@ -120,14 +120,7 @@ class Bank(Material):
 
 
 def _tables(text: str) -> list[Any]:
-    try:
-        fields = tomllib.loads(text)
-    except RecursionError:
-        raise ValueError("the file is nested too deeply.") from None
-    except tomllib.TOMLDecodeError as error:
-        curly = re.search(r"=\s*\[?[“”‘’„]", text)
-        hint = ' Use straight quotes ("), not curly ones.' if curly else ""
-        raise ValueError(f"{error}.{hint}") from None
+    fields = toml_fields(text)
     tables = fields.pop("question", None)
     if fields or not tables or not isinstance(tables, list):
         stray = f", not {quoted(next(iter(fields)))}" if fields else ""

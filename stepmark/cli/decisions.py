@@ -178,6 +178,9 @@ def regrade(folder: Path, exam_file: Path | None, apply: bool, reason: str, by: 
         if not plan.does_anything:
             hint = "" if exam_file else " To change points or policy, give the edited exam file."
             say(f"A regrade would change nothing.{hint}")
+            if apply:
+                # An earlier run may have been stopped after its decision, and before its files.
+                finish(office)
             return
         for rule in plan.rules:
             say(f"Rule: {rule}.")
