@@ -18,16 +18,8 @@ from time import monotonic
 
 PATIENCE = 300
 
-# Commands are forked from a process that has imported these, so no kill is spent on an import.
 _FORKS = get_context("forkserver")
-_FORKS.set_forkserver_preload(
-    [
-        *("stepmark.cli.main", "stepmark.exam.building", "stepmark.exam.grading"),
-        *("stepmark.decisions.regrading", "stepmark.decisions.history", "stepmark.scan.scanning"),
-        *("exercises.kinds.neural.seq2seq_loss", "sqlalchemy.dialects.sqlite", "rich.console"),
-        *("stepmark.scan.reading.recogniser", "typst", "tests.disturbing"),
-    ]
-)
+_FORKS.set_forkserver_preload(["tests.preloaded", "tests.disturbing"])
 
 
 @dataclass(frozen=True)
@@ -67,6 +59,7 @@ def _command(desk, words, fault, pipe):
     """Prints a NUL as it starts, and another for each write."""
     import sqlalchemy as sa
 
+    import tests.preloaded  # noqa: F401  (The fork server would hide a failure to import it.)
     from stepmark.cli.main import main
     from stepmark.exam import printing, workers
     from stepmark.report import handing_back

@@ -81,6 +81,8 @@ def _alone(text):
 
 def _figures(text):
     text = _alone(text[:-1]) + text[-1] if text.endswith((".", ",")) else _alone(text)
+    if text[:1] in FRACTIONS and text[1:] in (".", ","):
+        return {FRACTIONS[text[0]]}
     if text[-1:] in FRACTIONS:
         wholes = _whole(text[:-1].strip() or "0", ",")
         return {whole + FRACTIONS[text[-1]] for whole in wholes}

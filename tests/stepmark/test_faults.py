@@ -9,7 +9,7 @@ from tests import mishaps
 from tests.disturbing import Fault, contents, differences, run
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="It finds workers in /proc.")
-every_command = pytest.mark.parametrize("command", ["build", "grade", "scan"])
+every_command = pytest.mark.parametrize("command", mishaps.COMMANDS)
 
 
 @pytest.fixture(scope="module")
@@ -23,6 +23,11 @@ def test_a_killed_command_is_finished_by_the_next_run(scenes, command):
     write = random.randint(2, scene.undisturbed.writes)
     victim = "parent" if command in ("build", "scan") else "group"
     assert mishaps.after_kill(scene, Fault(write=write, victim=victim)) == []
+
+
+def test_a_regrade_killed_after_its_decision_still_gets_its_files(scenes):
+    scene = scenes["regrade"]
+    assert mishaps.after_kill(scene, Fault(write=scene.undisturbed.writes)) == []
 
 
 @pytest.mark.parametrize("command", ["build", "grade"])
