@@ -58,7 +58,9 @@ def marked_pages_source(
             own = [b for b in boxes if (b["question"], b["step"]) == (question.id, step.name)]
             letter, shape = steps.get((question.id, step.name), ("", None))
             if own and shape:
-                page, y = pages[own[0]["page"]], own[0]["y"]
+                # Steps that stand side by side keep their order, even if the later is a bit higher.
+                floor = y if page.number == own[0]["page"] and y - own[0]["y"] < 10 else 0
+                page, y = pages[own[0]["page"]], max(own[0]["y"], floor)
                 for box, verdict in _signs(step, shape, own):
                     pages[box["page"]].signs.append((*_spot(shape, box), verdict))
             heading = question if step is question.steps[0] else None

@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 from tests.browsing import fits_the_screen
 from tests.stepmark.web.staff.conftest import set_mark
 
-
 expect.set_options(timeout=30_000)
 
 
