@@ -11,10 +11,9 @@ import click
 
 from exercises.errors import InputError
 from stepmark.cli import audit, decisions, drill, exams, export, problems, scan, serve
-from stepmark.cli.output import warn
+from stepmark.cli.output import INTERRUPTED, warn
 
 NOTHING_DONE = 2
-INTERRUPTED = 130
 
 
 def _hasten_the_start() -> None:

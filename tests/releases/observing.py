@@ -7,6 +7,10 @@ from click.testing import CliRunner
 
 import stepmark
 from stepmark.cli.main import main
+from stepmark.exam.opened import at_work_in
+from stepmark.scan.trust.paper import read_paper
+from stepmark.store.drafts import drafts_of
+from stepmark.store.links import standing_links
 
 
 def run(*words, typed=None):
@@ -20,6 +24,17 @@ def described(problem):
     return {"givens": problem.givens.model_dump(mode="json"), "key": problem.key()}
 
 
+def online_and_on_paper():
+    with at_work_in(Path("exam")) as office:
+        store, exam = office.store, office.exam()
+        papers = filter(None, (read_paper(store, sheet.code) for sheet in exam.sheets))
+        return {
+            "links": {name: link.token for name, link in standing_links(store, "student").items()},
+            "drafts": [d.texts for s in exam.students for d in drafts_of(store, s.id).values()],
+            "boxes": [[box.ink.text for box in paper.boxes.values()] for paper in papers],
+        }
+
+
 def observed():
     exam = stepmark.open_exam("exam")
     students = json.loads(run("grade", "exam", "--json"))["students"]
@@ -31,6 +46,7 @@ def observed():
         },
         "marks": {student["id"]: student for student in students},
         "gradebook": Path("exam/results/gradebook.csv").read_text(),
+        **online_and_on_paper(),
         "drilled": {
             each["kind"]: described(
                 stepmark.generate(

@@ -14,13 +14,24 @@ from tempfile import TemporaryDirectory
 import stepmark
 from grader.simulated_class import honest_answers
 from tests.releases.observing import observed, run
+from tests.releases.other_ways_in import sit_on_paper, sit_online
 
 FINAL = Path(__file__).parents[2] / "examples" / "final" / "exam.toml"
-ROSTER = "id,name\n007,Student Seven\ns02,Student Two\ns03,Student Three\ns04,Student Four\n"
+ROSTER = "id,name\n007,Student Seven\n" + "".join(f"s0{n},Student {n}\n" for n in range(2, 7))
+MORE = """
+[[question]]
+kind = "perceptron"
+
+[online]
+time_zone = "Europe/London"
+opens = "2020-01-01 09:00"
+attempts = 3
+feedback = "on release"
+"""
 
 
 def sit_the_exam():
-    Path("exam.toml").write_text(FINAL.read_text() + '\n[[question]]\nkind = "perceptron"\n')
+    Path("exam.toml").write_text(FINAL.read_text() + MORE)
     Path("roster.csv").write_text(ROSTER)
     run("build", "exam.toml", "--roster", "roster.csv", "--out", "exam", "--no-keys", "--spares", 1)
     exam, random = stepmark.open_exam("exam"), Random(1)
@@ -30,6 +41,8 @@ def sit_the_exam():
     ]
     Path("answers.json").write_text(json.dumps(scripts))
     run("grade", "exam", "answers.json")
+    sit_online("s05", answers_of(exam.problems("s05"), random))
+    sit_on_paper("s06", exam.problems("s06"), answers_of(exam.problems("s06"), random), "q11")
     by = ("--by", "the instructor")
     for student in ("007", "s02"):
         run("override", "exam", student, "q19", "3.5", *by)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from stepmark.store import schema
 from tests.releases.observing import observed, run
 
 RELEASES = sorted(Path(__file__).parent.glob("[0-9]*"))
@@ -23,6 +24,10 @@ def within(new, old):
     if isinstance(new, dict) and isinstance(old, dict):
         return {name: within(new.get(name), old[name]) for name in old}
     return new
+
+
+def test_the_latest_revision_of_the_store_is_among_them():
+    assert RELEASES[-1].name == schema.REVISION
 
 
 def test_it_gives_the_same_problems_and_marks(expected):
