@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from exercises.errors import InputError
 
 _MODULES = {
-    "web": ("fastapi", "latex2mathml", "limits", "uvicorn", "ziamath"),
+    "web": ("fastapi", "latex2mathml", "uvicorn", "ziamath"),
     "postgres": ("psycopg",),
     "scan": ("cv2", "onnxruntime", "rapidocr"),
 }

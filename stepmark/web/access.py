@@ -1,4 +1,4 @@
-"""Who is asking, and whether they may. Each public name is a dependency for routes."""
+"""Who is asking, and whether they may. Routes take these as dependencies."""
 
 from typing import Annotated, NamedTuple
 
@@ -20,14 +20,14 @@ UNKNOWN_LINK = (
 router = APIRouter()
 
 
-async def _site(request: Request) -> Site:
+async def site_of(request: Request) -> Site:
     site: Site | None = request.app.state.site
     if site is None:
         raise HTTPException(404, "This server offers practice only, and holds no exam.")
     return site
 
 
-TheSite = Annotated[Site, Depends(_site)]
+TheSite = Annotated[Site, Depends(site_of)]
 
 
 def _link(request: Request, site: Site, token: str) -> Link | None:
@@ -50,20 +50,17 @@ class Caller(NamedTuple):
     now: float
 
 
-async def _arrival(site: TheSite) -> float:
-    """Taken before the request waits for a thread, so that a rush at the deadline costs no time."""
-    return site.now().timestamp()
-
-
-def _student(
-    request: Request, site: TheSite, token: str, now: Annotated[float, Depends(_arrival)]
-) -> Caller:
+def caller_of(request: Request, site: Site, token: str, now: float) -> Caller:
     with site.store.reading():
         link, exam = _link(request, site, token), site.exam()
     student = link and link.role == "student" and exam.find_student(link.holder)
     if not student:
         raise HTTPException(404, UNKNOWN_LINK)
     return Caller(site.store, exam, student, now)
+
+
+def _student(request: Request, site: TheSite, token: str) -> Caller:
+    return caller_of(request, site, token, site.now().timestamp())
 
 
 def _cookie_name(site: Site) -> str:

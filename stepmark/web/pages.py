@@ -42,7 +42,7 @@ def _explained(error: Exception) -> tuple[int, str]:
             return 400, str(error)
         case RequestValidationError():
             first = error.errors()[0]
-            place = quoted(".".join(map(str, first["loc"])))
+            place = quoted(".".join(map(str, first["loc"])) or "body")
             return 400, f"The request cannot be read, at {place}: {first['msg']}."
         case sa.exc.OperationalError() | sa.exc.TimeoutError():
             log.error("The database cannot be used: %s", getattr(error, "orig", "it is busy"))

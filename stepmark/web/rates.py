@@ -1,24 +1,28 @@
 """How often requests may come. A class may share one address, so each link counts by itself."""
 
+import threading
+import time
+from collections import Counter
+
 from fastapi import HTTPException, Request
-from limits import RateLimitItem, RateLimitItemPerSecond
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
 
 from stepmark.store.links import Link
 
 WINDOW_SECONDS = 10
 
-PER_STUDENT = RateLimitItemPerSecond(200, WINDOW_SECONDS)
+PER_STUDENT = 200
 # A grid of crops is many requests.
-PER_STAFF = RateLimitItemPerSecond(1000, WINDOW_SECONDS)
-VISITS_PER_ADDRESS = RateLimitItemPerSecond(1000, WINDOW_SECONDS)
-MISSES_PER_ADDRESS = RateLimitItemPerSecond(200, WINDOW_SECONDS)
+PER_STAFF = 1000
+VISITS_PER_ADDRESS = 1000
+MISSES_PER_ADDRESS = 200
 
 
 class Rates:
+    """All counts start again together, so that there is nothing to sweep up."""
+
     def __init__(self) -> None:
-        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+        self._counts, self._since = Counter[tuple[str, str]](), time.monotonic()
+        self._counting = threading.Lock()
 
     def count_use_of(self, link: Link) -> None:
         self._count(PER_STUDENT if link.role == "student" else PER_STAFF, link.role, link.holder)
@@ -29,10 +33,14 @@ class Rates:
     def count_miss(self, request: Request) -> None:
         self._count(MISSES_PER_ADDRESS, "miss", _address(request))
 
-    def _count(self, limit: RateLimitItem, *who: str) -> None:
-        if not self._limiter.hit(limit, *who):
-            message = f"Too many requests. Try again in {WINDOW_SECONDS} seconds."
-            raise HTTPException(429, message, {"Retry-After": str(WINDOW_SECONDS)})
+    def _count(self, limit: int, what: str, who: str) -> None:
+        with self._counting:
+            if time.monotonic() - self._since >= WINDOW_SECONDS:
+                self._counts, self._since = Counter(), time.monotonic()
+            self._counts[what, who] += 1
+            if self._counts[what, who] > limit:
+                message = f"Too many requests. Try again in {WINDOW_SECONDS} seconds."
+                raise HTTPException(429, message, {"Retry-After": str(WINDOW_SECONDS)})
 
 
 def _address(request: Request) -> str:

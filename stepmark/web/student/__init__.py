@@ -5,5 +5,5 @@ from fastapi import APIRouter
 from stepmark.web.student import actions, pages
 
 router = APIRouter()
-router.include_router(actions.router)
+router.include_router(actions.lane.router)
 router.include_router(pages.router)

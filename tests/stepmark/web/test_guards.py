@@ -1,5 +1,4 @@
 import pytest
-from limits import RateLimitItemPerHour
 
 from stepmark.web import rates
 from stepmark.web.guards import LARGEST_REQUEST
@@ -51,7 +50,8 @@ def test_an_unknown_link_shows_why(served, new_page):
 
 def test_a_flood_is_refused_and_locks_no_classmate_out(served, monkeypatch):
     for name in ("PER_STUDENT", "MISSES_PER_ADDRESS"):
-        monkeypatch.setattr(rates, name, RateLimitItemPerHour(2))
+        monkeypatch.setattr(rates, name, 2)
+    monkeypatch.setattr(rates, "WINDOW_SECONDS", 3600)
     client = served.client()
     for address, status in ((served.link("007"), 200), ("/s/unknown", 404)):
         assert [client.get(address).status_code for _ in range(3)] == [status, status, 429]

@@ -196,7 +196,8 @@ def test_a_request_is_bounded(client, more):
 def test_a_busy_server_refuses_practice_but_still_serves_the_font(client, monkeypatch):
     monkeypatch.setattr(routes, "LONGEST_QUEUE", 0)
     assert client.get("/practice").status_code == 503
-    monkeypatch.setattr(rates, "VISITS_PER_ADDRESS", rates.RateLimitItemPerSecond(1, 60))
+    monkeypatch.setattr(rates, "VISITS_PER_ADDRESS", 1)
+    monkeypatch.setattr(rates, "WINDOW_SECONDS", 3600)
     assert [client.get("/practice").status_code for _ in range(2)][-1] == 429
     font = client.get("/fonts/maths.ttf")
     assert b"MATH" in font.content[:400] and "max-age" in font.headers["cache-control"]
