@@ -6,7 +6,7 @@ Each part has a `data-key`, by which a script knows it again in the next frame.
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from exercises.arcs import Arc
 from exercises.blocks import Graph, Parse
@@ -57,7 +57,7 @@ def parse_svg(parse: Parse, lit: Collection[Arc] = (), rooted: bool = False) -> 
     return _svg(figure, parse_in_words(parse), [*parts, *map(_label, figure.labels)])
 
 
-def _svg(figure: Figure, description: str, parts: Iterable[Markup], look: str = "") -> Markup:
+def _svg(figure: Figure, description: str, parts: Iterable[str], look: str = "") -> Markup:
     width, height = figure.width + 2 * _MARGIN, figure.height + 2 * _MARGIN
     return Markup(
         '<svg class="figure{}" role="img" aria-label="{}" viewBox="{} {} {:.1f} {:.1f}" '
@@ -67,7 +67,7 @@ def _svg(figure: Figure, description: str, parts: Iterable[Markup], look: str = 
         description,
         *(-_MARGIN, -_MARGIN, width, height),
         *(width * _PIXELS_PER_MM, height * _PIXELS_PER_MM),
-        Markup().join(parts),
+        Markup("".join(parts)),
     )
 
 
@@ -75,19 +75,19 @@ def _points(points: Iterable[Point]) -> str:
     return " ".join(f"{x:g},{y:g}" for x, y in points)
 
 
-def _arrow(arrow: Arrow, look: str, key: str = "") -> Markup:
+def _arrow(arrow: Arrow, look: str, key: str = "") -> str:
     line = f"M{_points(arrow.curve[:1])}C{_points(arrow.curve[1:])}"
-    drawn = Markup('<g class="arc{}" data-key="{}"><path d="{}"/><polygon points="{}"/></g>')
-    return drawn.format(look, key or _points(arrow.head[:2]), line, _points(arrow.head))
+    drawn = f'<path d="{line}"/><polygon points="{_points(arrow.head)}"/>'
+    return f'<g class="arc{look}" data-key="{escape(key) or _points(arrow.head[:2])}">{drawn}</g>'
 
 
-def _label(label: Label, look: str = "") -> Markup:
-    (x, y), width, box = label.centre, label.width, Markup()
-    if height := _BOX_HEIGHTS.get(label.style):
-        box = Markup('<rect x="{:.2f}" y="{:.2f}" width="{:.2f}" height="{}" rx="{:.1f}"/>').format(
-            x - width / 2, y - height / 2, width, height, height / 3
+def _label(label: Label, look: str = "") -> str:
+    (x, y), width, style, words = label.centre, label.width, label.style, escape(label.text)
+    drawn = f'<text x="{x:.2f}" y="{y:.2f}">{words}</text>'
+    if height := _BOX_HEIGHTS.get(style):
+        place = f'x="{x - width / 2:.2f}" y="{y - height / 2:.2f}"'
+        drawn = (
+            f'<rect {place} width="{width:.2f}" height="{height}" rx="{height / 3:.1f}"/>{drawn}'
         )
-    key = label.text if label.style in ("node", "word") else _points([label.centre])
-    text = Markup('<text x="{:.2f}" y="{:.2f}">{}</text>').format(x, y, label.text)
-    drawn = Markup('<g class="figure-{0}{1}" data-key="{0} {2}">{3}</g>')
-    return drawn.format(label.style, look, key, box + text)
+    key = words if style in ("node", "word") else _points([label.centre])
+    return f'<g class="figure-{style}{look}" data-key="{style} {key}">{drawn}</g>'

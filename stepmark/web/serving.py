@@ -2,6 +2,7 @@
 
 import gc
 import socket
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from ipaddress import ip_address
@@ -90,5 +91,7 @@ def run(app: FastAPI, listener: socket.socket) -> None:
         timeout_graceful_shutdown=10,
     )
     gc.freeze()
+    # A page that is being drawn would otherwise hold up a submission by 5 ms at each query.
+    sys.setswitchinterval(0.001)
     with suppress(KeyboardInterrupt):
         uvicorn.Server(settings).run([listener])
