@@ -9,10 +9,10 @@ from pathlib import Path
 
 from benchmarks.timing import STEPMARK, Line, Run, timed
 from stepmark.exam.class_marks import class_summary
-from stepmark.exam.demo import simulated_answers
 from stepmark.exam.opened import at_work_in
 from stepmark.exam.starting import exam_file_text
 from stepmark.exam.workers import Workers
+from stepmark.jobs.demo import simulated_answers
 from stepmark.report.copy_check import check_copying
 
 LEAST_SCRIPTS_A_SECOND = 300

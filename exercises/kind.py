@@ -6,7 +6,7 @@ from random import Random
 from typing import Any, Generic, TypeVar
 
 from exercises.blocks import Block
-from exercises.difficulty import Difficulty as Difficulty
+from exercises.difficulty import Difficulty
 from exercises.givens import Conventions
 from exercises.steps import Ask, Step
 

@@ -5,9 +5,10 @@ from operator import index
 from typing import TYPE_CHECKING, Any, get_args
 
 from exercises.catalogue import kind_names
+from exercises.difficulty import Difficulty
 from exercises.drawing import draw
 from exercises.errors import InputError, quoted, suggestion
-from exercises.kind import AnyKind, Difficulty
+from exercises.kind import AnyKind
 from exercises.problem import Problem, from_givens
 from stepmark.options import read_options
 from stepmark.own_kinds import named_kind

@@ -100,8 +100,8 @@ _BUILT = {}
 @pytest.fixture
 def class_of(desk, tmp_path_factory, monkeypatch):
     """Builds the exam for a roster. Printing is slow, so each is built once and then copied."""
-    monkeypatch.setattr("stepmark.exam.grading.write_report", lambda *_: 0)
-    monkeypatch.setattr("stepmark.exam.grading.write_feedback", lambda *_: None)
+    monkeypatch.setattr("stepmark.jobs.grading.write_report", lambda *_: 0)
+    monkeypatch.setattr("stepmark.jobs.grading.write_feedback", lambda *_: None)
 
     def build(roster, rule="last"):
         desk.write("exam.toml", EXAM.format(rule=rule))

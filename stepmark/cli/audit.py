@@ -14,8 +14,8 @@ from stepmark.cli.kind_options import DIFFICULTY, kind_options, setting
 from stepmark.cli.output import command_line, progress_bar, say, say_json
 
 if TYPE_CHECKING:
-    from stepmark.audit import Audit
     from stepmark.exam.definition import Question
+    from stepmark.jobs.audit import Audit
 
 UNFAIR = 1
 
@@ -51,9 +51,9 @@ def audit(
     is unfair, and gives a seed that shows it.
     """
     from grader.trials import Rules
-    from stepmark.audit import audit as run_audit
     from stepmark.exam.exam_file import read_exam_file
     from stepmark.exam.workers import Workers
+    from stepmark.jobs.audit import audit as run_audit
 
     folder, rules = Path(), Rules()
     is_exam = subjects[0].lower().endswith((".toml", ".json"))

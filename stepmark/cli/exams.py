@@ -28,8 +28,8 @@ def demo(folder: Path) -> None:
     Builds an exam of five kinds for 30 simulated students in DIR (default: stepmark-demo), has
     them answer with slips and misconceptions, grades them, and shows one marked script.
     """
-    from stepmark.exam.demo import run_demo
     from stepmark.exam.workers import Workers
+    from stepmark.jobs.demo import run_demo
     from templates.terminal_script import script_view
 
     with Workers(progress_bar) as workers:
@@ -211,8 +211,8 @@ def grade(folder: Path, paths: tuple[Path, ...], as_json: bool, no_feedback: boo
     submission counts, unless the exam file says otherwise. Grading the same files twice changes
     nothing.
     """
-    from stepmark.exam import grading
-    from stepmark.exam.results import result_json
+    from stepmark.jobs import grading
+    from stepmark.report.results import result_json
 
     with office_of(folder) as office:
         report = grading.grade(office, paths, not no_feedback)

@@ -8,7 +8,7 @@ from stepmark.cli.output import command_line, say
 from stepmark.listing import listed
 
 if TYPE_CHECKING:
-    from stepmark.exam.grading import GradeReport
+    from stepmark.jobs.grading import GradeReport
 
 UNMARKED = {
     "pending": "Waiting for a person",

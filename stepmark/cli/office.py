@@ -28,7 +28,7 @@ def office_of(folder: Path) -> Iterator["Office"]:
 
 def finish(office: "Office", set_aside: Sequence[str] = ()) -> None:
     """Brings the results up to date with a decision."""
-    from stepmark.exam.grading import grade
+    from stepmark.jobs.grading import grade
 
     report, folder = grade(office), office.folder.root
     for message in (*set_aside, *report.intake.set_aside):

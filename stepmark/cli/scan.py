@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from exercises.errors import counted
-from stepmark.cli.extras import require_extra
 from stepmark.cli.grade_summary import summarise, what_next
 from stepmark.cli.output import (
     PATH,
@@ -18,11 +17,12 @@ from stepmark.cli.output import (
     say_json,
     warn,
 )
+from stepmark.extras import require_extra
 from stepmark.listing import listed
 
 if TYPE_CHECKING:
+    from stepmark.jobs.scanning import ScanReport
     from stepmark.scan.loose_ends import SheetPage
-    from stepmark.scan.scanning import ScanReport
     from stepmark.store.pages import Scan
 
 MOST_LISTED = 20
@@ -41,7 +41,7 @@ def scan(folder: Path, paths: tuple[Path, ...], as_json: bool) -> None:
     """
     require_extra("scan")
     from stepmark.exam.workers import Workers
-    from stepmark.scan import scanning
+    from stepmark.jobs import scanning
 
     with Workers(progress_bar) as workers:
         report = scanning.scan(folder, paths, workers)
@@ -113,7 +113,7 @@ def _what_next(report: "ScanReport", folder: Path) -> str:
 
 
 def _as_json(report: "ScanReport") -> dict[str, Any]:
-    from stepmark.exam.results import result_json
+    from stepmark.report.results import result_json
 
     by_code = report.graded.marks.exam.by_code
 

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 import click
 
 from exercises.errors import counted
-from stepmark.cli.extras import require_extra
 from stepmark.cli.office import exam_folder, finish, office_of
 from stepmark.cli.output import PATH, command_line, say, warn
+from stepmark.extras import require_extra
 
 if TYPE_CHECKING:
     from stepmark.web.site import Site

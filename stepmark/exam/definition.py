@@ -10,10 +10,11 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from exercises.catalogue import find_kind
+from exercises.difficulty import Difficulty
 from exercises.drawing import draw
 from exercises.errors import InputError, counted, quoted
 from exercises.givens import StepWeights
-from exercises.kind import AnyKind, Difficulty
+from exercises.kind import AnyKind
 from exercises.open_question import OPEN
 from exercises.problem import Problem, key_steps, kind_of
 from exercises.rounding import fit_in

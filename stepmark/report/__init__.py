@@ -1,1 +1,1 @@
-"""What goes back once a class is marked: the class report, and each student's feedback."""
+"""What goes back once a class is marked: the gradebook, the class report and feedback."""

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, HTTPException, Path, Response
 from pydantic import BaseModel, Field
 
-from stepmark.cli.extras import require_extra
 from stepmark.decisions.assigning import assign
+from stepmark.extras import require_extra
 from stepmark.scan import deciding
 from stepmark.scan.crops import crop
 from stepmark.scan.loose_ends import loose_ends, named

@@ -10,8 +10,8 @@ from fastapi.responses import HTMLResponse
 
 from stepmark.decisions.review_list import review_list
 from stepmark.exam.papers import overrides
-from stepmark.exam.results import gradebook_text
 from stepmark.report.class_report import class_report
+from stepmark.report.results import gradebook_text
 from stepmark.web.access import Instructor, TheSite
 from stepmark.web.guards import CONTENT_POLICY
 from stepmark.web.links import links_table

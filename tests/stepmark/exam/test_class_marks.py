@@ -13,9 +13,9 @@ from stepmark.exam.class_marks import class_marks, class_summary, frozen
 from stepmark.exam.definition import Definition
 from stepmark.exam.folder import ExamFolder
 from stepmark.exam.opened import Office, at_work_in
-from stepmark.exam.results import gradebook_text, result_json
 from stepmark.exam.workers import Workers
 from stepmark.report.class_report import class_report
+from stepmark.report.results import gradebook_text, result_json
 from stepmark.store import queries
 from stepmark.store.connecting import open_store
 from stepmark.store.kept_marks import kept_marks

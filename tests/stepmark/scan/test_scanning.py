@@ -9,7 +9,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from stepmark.cli import extras
+from stepmark import extras
 from stepmark.scan import pile
 from tests.piles import PER_MM, Script
 from tests.scanning import degraded, printed_pages, write_pile

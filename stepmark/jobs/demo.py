@@ -11,7 +11,6 @@ from stepmark.exam.building import build
 from stepmark.exam.class_marks import class_marks
 from stepmark.exam.definition import Definition
 from stepmark.exam.folder import ExamFolder
-from stepmark.exam.grading import GradeReport, grade
 from stepmark.exam.opened import at_work_in, read_built
 from stepmark.exam.papers import paper_for
 from stepmark.exam.roster import read_roster
@@ -21,6 +20,7 @@ from stepmark.exam.starting import exam_file_text
 from stepmark.exam.workers import Workers
 from stepmark.files.tables import csv_text
 from stepmark.files.text import write_whole
+from stepmark.jobs.grading import GradeReport, grade
 from stepmark.store.connecting import open_store
 from stepmark.store.records import Sheet
 from templates.papers import answer_file

@@ -11,10 +11,10 @@ from stepmark.exam.class_marks import ClassMarks, class_summary
 from stepmark.exam.intake import Intake, take_in
 from stepmark.exam.online.handing_in import hand_in_expired
 from stepmark.exam.opened import Office
-from stepmark.exam.results import write_tables
 from stepmark.exam.scripts import Case, Result, counting, sheet_marked
 from stepmark.report.class_report import write_report
 from stepmark.report.handing_back import write_feedback
+from stepmark.report.results import write_tables
 from stepmark.scan.handing_back import write_marked_pages
 from stepmark.store.records import Attempt
 

@@ -6,9 +6,9 @@ from functools import cached_property
 from pathlib import Path
 
 from stepmark.exam.folder import ExamFolder
-from stepmark.exam.grading import GradeReport, grade
 from stepmark.exam.opened import at_work_in
 from stepmark.exam.workers import Workers
+from stepmark.jobs.grading import GradeReport, grade
 from stepmark.scan.loose_ends import LooseEnds, loose_ends, places
 from stepmark.scan.pile import pile_in, take_in_pile
 from stepmark.scan.trust.filing import boxes_to_check, file_scripts

@@ -11,9 +11,9 @@ import pytest
 from exercises.drawing import main_mistakes
 from grader.simulation import Student
 from stepmark.exam import scripts
-from stepmark.exam.grading import grade
 from stepmark.exam.opened import at_work_in
 from stepmark.exam.workers import WORTH_SHARING, Workers
+from stepmark.jobs.grading import grade
 
 LOSSES = {"losses": ".22 .36 .11", "total": "0,69"}
 

@@ -1,0 +1,1 @@
+"""The jobs that draw on several areas. Each is all that one command does."""
