@@ -13,6 +13,7 @@ from exercises.problem import key_steps
 from stepmark.exam.definition import Question
 from stepmark.exam.opened import BuiltExam, at_work_in
 from stepmark.exam.papers import question_title
+from stepmark.exam.sittings import in_force
 from stepmark.exam.workers import Workers
 from stepmark.exports.moodle_quiz.fitting import Refusal, fitted
 from stepmark.exports.moodle_quiz.variants import Variant, variant
@@ -74,8 +75,7 @@ def _level(title: str) -> str:
 
 def _sheets(exam: BuiltExam, question: Question) -> list[Sheet]:
     """One for each distinct problem. Spares and make-ups stay secret, for whoever needs them."""
-    replaced = {sheet.replaces for sheet in exam.sheets}
-    current = [s for s in exam.sheets if s.sitting == "main" and s.code not in replaced]
+    current = [sheet for sheet in in_force(exam.sheets) if sheet.sitting == "main"]
     distinct: dict[object, Sheet] = {}
     for sheet in current:
         distinct.setdefault(sheet.problems[question.id], sheet)
