@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from stepmark.scan.reading.boxes import BoxReading, BoxToRead
 from stepmark.scan.reading.meanings import meaning
-from stepmark.scan.reading.recogniser import BEAM, likeliest, recognise
+from stepmark.scan.reading.recogniser import BEAM, is_east_asian, likeliest, recognise
 from stepmark.scan.reading.strokes import Strokes
 
 # How much of the picture's height the ink fills, and how much it is widened. Letters need room.
 AT_A_NUMBER, AT_A_WORD, SECOND_LOOK = (0.75, 1.0), (0.8, 1.35), (0.58, 1.3)
 # Chances. A first look that is sure needs no second.
 SURE = 0.98
-LEAST_FOR_A_NUMBER, LEAST_FOR_A_WORD = 0.08, 0.2
+LEAST_FOR_A_NUMBER, LEAST_FOR_A_WORD = 0.08, 0.02
 WAVERS = 0.2
 LEAST_LEAD = 0.65
 MOST_LOOPS = {"0": 1, "2": 1, "4": 1, "6": 1, "8": 2, "9": 1}
@@ -75,9 +75,11 @@ def _look(strokes: Strokes, box: BoxToRead, fill: float, stretch: float) -> Look
     else:
         parts = [strokes.with_clear_point() if box.holds == "number" else strokes.darkness]
     texts = {"": 1.0}
+    in_letters = box.holds != "number" and not any(map(is_east_asian, box.words))
     for part in parts:
+        seen = recognise(part, fill, stretch, in_letters)
         # A word that was not seen at all must not vanish from the list.
-        endings = {text or "?": p for text, p in recognise(part, fill, stretch).items()}
+        endings = {text or "?": p for text, p in seen.items()}
         longer = {f"{a} {b}".strip(): p * q for a, p in texts.items() for b, q in endings.items()}
         texts = likeliest(longer, 4 * BEAM)
     chances: dict[str, float] = defaultdict(float)

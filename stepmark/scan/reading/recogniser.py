@@ -49,10 +49,25 @@ def _model() -> tuple[Any, list[str]]:
     return session, ["", *plain, " "]
 
 
-def recognise(strokes: Darkness, fill: float, stretch: float) -> dict[str, float]:
-    """Likely texts and their chances. The strokes take up `fill` of the picture's height."""
+def is_east_asian(text: str) -> bool:
+    return any(unicodedata.east_asian_width(each) == "W" for each in text)
+
+
+@cache
+def _alphabetic() -> NDArray[np.bool_]:
+    return np.array([not is_east_asian(each) for each in _model()[1]])
+
+
+def recognise(strokes: Darkness, fill: float, stretch: float, in_letters: bool) -> dict[str, float]:
+    """Likely texts and their chances. The strokes take up `fill` of the picture's height.
+
+    Cramped letters pass for a Chinese character, unless the text must be `in_letters`.
+    """
     session, characters = _model()
     (chances,) = session.run(None, {"x": _picture(strokes, fill, stretch)})[0]
+    if in_letters:
+        chances = (chances + 1e-30) * _alphabetic()
+        chances /= chances.sum(axis=1, keepdims=True)
     columns = []
     for column in chances:
         likely: dict[str, float] = defaultdict(float)
