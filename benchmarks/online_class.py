@@ -30,6 +30,7 @@ class Pupil:
     token: str
     form: Form
     texts: dict[str, str]
+    saved: dict[str, str] = field(default_factory=dict)
     receipts: dict[str, Any] = field(default_factory=dict)
 
 
@@ -107,9 +108,11 @@ class Traffic:
 
     def _save(self, pupil: Pupil, texts: Mapping[str, str], due: float) -> None:
         self._send("draft", pupil, "/draft", due, _changes(texts))
+        pupil.saved |= texts
 
     def _hand_in(self, pupil: Pupil, due: float) -> None:
-        reply = json.loads(self._send("hand-in", pupil, "/hand-in", due, _changes(pupil.texts)))
+        unsaved = {box: text for box, text in pupil.texts.items() if pupil.saved.get(box) != text}
+        reply = json.loads(self._send("hand-in", pupil, "/hand-in", due, _changes(unsaved)))
         pupil.receipts[reply["receipt"]] = pupil.form.answers(pupil.texts)
 
     def _send(self, name: str, pupil: Pupil, path: str, due: float, body: object = None) -> bytes:

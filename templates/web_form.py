@@ -13,6 +13,8 @@ from grader.reading.boxes import LONGEST_BOX, TICK, Place, box_places
 from grader.reading.echoes import echoes
 from templates.environment import render
 
+_BOX_NAME = re.compile(r"([0-9]{1,4}),([0-9]{1,4})")
+
 
 @dataclass(frozen=True)
 class Input:
@@ -30,7 +32,7 @@ def box_name(place: Place) -> str:
 
 def placed(boxes: Mapping[str, str]) -> dict[Place, str]:
     """The boxes of a request, by row and column. Other names are left out."""
-    named = ((re.fullmatch(r"([0-9]{1,4}),([0-9]{1,4})", box), text) for box, text in boxes.items())
+    named = ((_BOX_NAME.fullmatch(box), text) for box, text in boxes.items())
     return {(int(place[1]), int(place[2])): text for place, text in named if place}
 
 

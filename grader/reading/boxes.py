@@ -130,11 +130,9 @@ def move_in_box(shape: Trace, text: str) -> str | None:
 
 def _moves(shape: Trace, filled: Texts) -> list[str] | str | None:
     """An empty row is passed over. So is an unreadable one, as a remark that the reader reports."""
-    moves = {
-        row: move_in_box(shape, text)
-        for (row, _), text in filled.items()
-        if plain_text(text) not in BLANKS
-    }
+    written = (text for text in set(filled.values()) if plain_text(text) not in BLANKS)
+    meant = {text: move_in_box(shape, text) for text in written}
+    moves = {row: meant[text] for (row, _), text in filled.items() if text in meant}
     lines = [move or f"unreadable row {row + 1}" for row, move in moves.items()]
     return (lines or None) if all(moves.values()) else "\n".join(lines)
 
