@@ -20,25 +20,29 @@ def typst_literal(value: object) -> Markup:
     return value if isinstance(value, Markup) else Markup(_literal(value))
 
 
+def _string(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
 def _literal(value: object) -> str:
     match value:
         case str():
-            return '"' + value.replace("\\", "\\\\").replace('"', '\\"') + '"'
+            return _string(value)
         case None | bool():
             return str(value).lower()
         case int() | float():
             return str(value)
-        case list() | tuple() if not any(isinstance(each, Text | Formula) for each in value):
+        case list() | tuple() if {Text, Formula}.isdisjoint(map(type, value)):
             # Typst reads JSON much faster than its own syntax.
-            return f"json(bytes({_literal(to_json(value).decode())}))"
+            return f"json(bytes({_string(to_json(value).decode())}))"
         case list() | tuple():
             return f"({','.join(map(_literal, value))}{',' * (len(value) == 1)})"
         case Formula():
-            return f"maths({_literal(_typst_maths(value))})"
+            return f"maths({_string(_typst_maths(value))})"
         case Text(spans):
             return f"({' + '.join(map(_literal, spans or ['']))})"
         case _:
-            return _literal(str(value))
+            return _string(str(value))
 
 
 @lru_cache(maxsize=1024)
