@@ -33,8 +33,8 @@ def feedback_for(office: Office, seat: Seat) -> Shown | None:
     if allowed == "marks":
         totals = [replace(question, steps=()) for question in result.script.questions]
         return Shown(replace(result.script, questions=totals), None)
-    if seat.draft and not seat.draft.has_seen_key:
+    if not seat.work.has_seen_key:
         with office.store.writing(seat.student.id):
-            draft = drafts_of(office.store, seat.student.id)[seat.sheet.code]
+            draft = drafts_of(office.store, seat.student.id).get(seat.sheet.code, seat.work)
             keep_draft(office.store, replace(draft, has_seen_key=True))
     return Shown(result.script, sheet_marked(case, result))

@@ -38,7 +38,9 @@ def class_progress(store: Store, exam: BuiltExam, now: datetime) -> list[Progres
     rules, extra, rows = rules_of(exam), extra_time(exam), []
     for student in exam.students:
         sheets = sheets_to_sit(exam, student, drafts[student.id])
-        if not sheets or not (draft := drafts[student.id].get(sheets[-1].code)):
+        draft = drafts[student.id].get(sheets[-1].code) if sheets else None
+        # Whoever sat on paper has a draft only to record that they have seen the key.
+        if not draft or (draft.has_seen_key and not (draft.saved or draft.receipt)):
             rows.append(Progress(student))
             continue
         deadline = times_for(rules, sheets[-1], extra.get(student.id)).deadline(draft.started)

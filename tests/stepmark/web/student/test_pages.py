@@ -126,3 +126,15 @@ def test_new_wording_reaches_a_page_that_has_been_drawn(desk, sit):
     assert "Mind the base" not in sitter.get()
     set_rules(desk, "", exam=EXAM + 'intro = "Mind the base."')
     assert "Mind the base" in sitter.get()
+
+
+def test_a_paper_sitter_who_has_seen_the_key_cannot_submit_after_a_regrade(desk, serve):
+    desk.write("exam.toml", EXAM + '\n[[question]]\nkind = "open"\nprompt = "Why?"\ndropped = true')
+    desk.build("--no-keys")
+    desk.grade(desk.write("a.json", {"student": "007", "answers": {"q2": {"total": 5}}}))
+    desk.run("release", "exam")
+    sitter = Sitter(serve())
+    assert "0.69" in sitter.get("/feedback")
+    desk.edit("exam.toml", "dropped = true", "")
+    desk.run("regrade", "exam", "exam.toml", "--apply")
+    sitter.submit(0.69, status=409)
