@@ -16,8 +16,8 @@ import stepmark.cli.main
 import stepmark.decisions.history
 import stepmark.decisions.regrading
 import stepmark.exam.building
+import stepmark.jobs.scanning
 import stepmark.scan.reading.recogniser
-import stepmark.scan.scanning
 from stepmark.store.tables import every_table
 
 every_table()

@@ -81,9 +81,8 @@ def build(
         jobs = [job_for(definition, record.code, s, folder, wishes.keys, known) for s in sheets]
         try:
             made = print_all(definition, jobs, folder, store, workers)
-            # Joining takes memory, which the workers can now give back.
-            workers.dismiss()
-            files = make_print_files(definition, piles(sheets, wishes.split_by), folder, store)
+            in_piles = piles(sheets, wishes.split_by)
+            files = make_print_files(definition, in_piles, folder, store, workers)
         except InputError as error:
             raise NotPrintedError(
                 f"{error} The problems are issued; build again to print them."

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from operator import call
 from pathlib import Path
 
 import pypdfium2
@@ -17,6 +18,7 @@ from stepmark.exam.issuing import digest
 from stepmark.exam.papers import overrides
 from stepmark.exam.print_job import file_hash, is_current, within
 from stepmark.exam.roster import id_key
+from stepmark.exam.workers import Workers
 from stepmark.files.text import write_whole
 from stepmark.store.records import Output, Sheet
 from stepmark.store.store import Store
@@ -67,7 +69,11 @@ def _split(sheets: Sequence[Sheet], typed: str) -> list[Pile]:
 
 
 def make_print_files(
-    definition: Definition, all_piles: Sequence[Pile], folder: ExamFolder, store: Store
+    definition: Definition,
+    all_piles: Sequence[Pile],
+    folder: ExamFolder,
+    store: Store,
+    workers: Workers,
 ) -> list[Path]:
     known = store.outputs()
     wanted: dict[Path, tuple[str, Callable[[], bytes]]] = {}
@@ -81,12 +87,11 @@ def make_print_files(
             source = _sign_in_source(definition, pile)
             path = folder.root / "print" / f"{pile.stem}-sign-in.pdf"
             wanted[path] = digest(source), partial(_typeset, source)
-    for path, (source_hash, make) in wanted.items():
-        name = within(folder.root, path)
-        if not is_current(folder.root, path, source_hash, known):
-            pdf = make()
-            store.record_printing([Output(name, source_hash, file_hash(pdf))])
-            write_whole(path, pdf)
+    due = [p for p, (source, _) in wanted.items() if not is_current(folder.root, p, source, known)]
+    made = workers.map(call, [wanted[path][1] for path in due], "Joining")
+    for path, pdf in zip(due, made, strict=True):
+        store.record_printing([Output(within(folder.root, path), wanted[path][0], file_hash(pdf))])
+        write_whole(path, pdf)
     for stale in {folder.root / name for name in known if name.startswith("print/")} - set(wanted):
         stale.unlink(missing_ok=True)
     return list(wanted)
