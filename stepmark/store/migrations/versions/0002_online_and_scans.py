@@ -12,13 +12,13 @@ STUDENT, SHEET = "students.id", "sheets.code"
 SUBMISSION, SCAN = "submissions.number", "scans.number"
 
 
-def _columns(kind: Any, names: str, **settings: Any) -> list[sa.Column[Any]]:
-    return [sa.Column(name, kind, **{"nullable": False} | settings) for name in names.split()]
+def _columns(kind: Any, names: str, nullable: bool = False, **more: Any) -> list[sa.Column[Any]]:
+    return [sa.Column(name, kind, nullable=nullable, **more) for name in names.split()]
 
 
-def _naming(name: str, target: str, **settings: Any) -> sa.Column[Any]:
+def _naming(name: str, target: str, nullable: bool = False, **more: Any) -> sa.Column[Any]:
     kind = sa.Integer if target.endswith(".number") else sa.String
-    return sa.Column(name, kind, sa.ForeignKey(target), **{"nullable": False} | settings)
+    return sa.Column(name, kind, sa.ForeignKey(target), nullable=nullable, **more)
 
 
 def _log(name: str, *columns: sa.Column[Any]) -> None:
