@@ -62,7 +62,8 @@ def node_width(name: str) -> float:
 
 
 def _point(place: complex) -> Point:
-    return round(place.real, 2), round(place.imag, 2)
+    # Rounding to a whole number is several times as fast as rounding to decimals.
+    return round(place.real * 100) / 100, round(place.imag * 100) / 100
 
 
 def _arrow(curve: list[complex]) -> Arrow:

@@ -1,6 +1,7 @@
 """Typst source into a PDF, with the place of every answer box."""
 
 import json
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -13,7 +14,6 @@ import typst
 import zxingcpp
 
 from exercises.errors import InputError
-from templates.boxes import PlacedBox
 from templates.fonts import BODY_FONT, family_for, font_book
 
 USUAL_PAGES = 8
@@ -62,7 +62,8 @@ def typeset(
 ) -> Typeset:
     """`page_code` gives the text of the QR code for each page, counted from 1."""
     text = "".join(each for each in source.values() if isinstance(each, str))
-    families = {character: family_for(character) for character in sorted(set(text))}
+    beyond_ascii = sorted(set(re.findall(r"[^\x00-\x7f]", text)))
+    families = {character: family_for(character) for character in beyond_ascii}
     fonts = list(dict.fromkeys([BODY_FONT, *filter(None, families.values())]))
     _write({**source, "fonts.json": json.dumps(fonts)})
     compiler, pages = _compiler(len(fonts) > 1), USUAL_PAGES
@@ -89,11 +90,20 @@ def typeset(
 def _with_boxes(layout: dict[str, Any]) -> dict[str, Any]:
     """Typst reports where each table fell. The record gives each box's own place on its page."""
     boxes = [
-        {"question": table["question"], "step": table["step"], "page": table["page"]}
-        | box._asdict()
-        | {"x": round(table["x"] + box.x, 2), "y": round(table["y"] + box.y, 2)}
+        {
+            "question": table["question"],
+            "step": table["step"],
+            "page": table["page"],
+            "row": row,
+            "column": column,
+            "holds": holds,
+            "x": round(table["x"] + x, 2),
+            "y": round(table["y"] + y, 2),
+            "width": width,
+            "height": height,
+        }
         for table in layout.pop("tables")
-        for box in map(PlacedBox._make, table["boxes"])
-        if box.holds != "rough"
+        for row, column, holds, x, y, width, height in table["boxes"]
+        if holds != "rough"
     ]
     return layout | {"boxes": boxes}

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
+from pydantic_core import to_json
+
 Sitting = Literal["main", "spare", "make-up"]
 Action = Literal[
     "override",
@@ -78,7 +80,7 @@ class Layout:
 
     @classmethod
     def packing(cls, sheet: str, code: str, positions: dict[str, Any]) -> "Layout":
-        return cls(sheet, code, zlib.compress(json.dumps(positions).encode(), level=1))
+        return cls(sheet, code, zlib.compress(to_json(positions), level=1))
 
     @property
     def positions(self) -> Any:
