@@ -1,5 +1,5 @@
 // The queue of scanned boxes: a grid is dealt, confirmed, and replaced by the next.
-import { HERE, echo, focusOn, notify, placeOf, save, watchTiles } from "./scans-tiles.js";
+import { HERE, echo, focusOn, note, notify, placeOf, save, watchTiles } from "./scans-tiles.js";
 import { post } from "./site.js";
 
 const [grid, count, confirmButton, backButton] = ["#grid", "#count", "#confirm", "#back"].map(
@@ -97,7 +97,7 @@ async function oneAtATime(work) {
 
 function toggleLeft(tile) {
   tile.querySelector(".leave").setAttribute("aria-pressed", tile.classList.toggle("left"));
-  tile.querySelector(".echo").textContent = isLeft(tile) ? "Left for someone else" : "";
+  note(tile, { outcome: isLeft(tile) ? "Left for someone else." : "" });
 }
 
 watchTiles(grid, () => oneAtATime(confirmGrid));

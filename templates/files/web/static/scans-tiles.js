@@ -27,13 +27,20 @@ function request(tile) {
   return { scan, box, text: typedIn(tile), shown: tile.dataset.shown };
 }
 
+// A reading and the outcome of a save may come in either order, so each has its own place.
+const notes = new WeakMap();
+
+export function note(tile, change) {
+  const { outcome, reading } = notes.set(tile, { ...notes.get(tile), ...change }).get(tile);
+  tile.querySelector(".echo").textContent = [outcome, reading].filter(Boolean).join(" ");
+}
+
 /** Shows how the tile's text is read. With no connection, it shows nothing. */
-export async function echo(tile, prefix = "") {
+export async function echo(tile) {
   const asked = request(tile);
   const { value, problem } = await post(`${HERE}/read`, asked).catch(() => ({}));
   if (asked.text !== typedIn(tile)) return;
-  const said = problem ? `Not read: ${problem}` : value ? `Read as ${value}` : "";
-  tile.querySelector(".echo").textContent = `${prefix}${said}`;
+  note(tile, { reading: problem ? `Not read: ${problem}` : value ? `Read as ${value}` : "" });
   tile.classList.toggle("unread", Boolean(problem));
 }
 
@@ -47,7 +54,7 @@ export function save(tiles) {
     const late = (await post(`${HERE}/save`, { boxes })).late.map(String);
     const lost = tiles.filter((tile) => late.includes(String(placeOf(tile))));
     tiles.forEach((tile, at) => {
-      if (lost.includes(tile)) tile.querySelector(".echo").textContent = LATE;
+      if (lost.includes(tile)) note(tile, { outcome: LATE });
       else tile.dataset.shown = boxes[at].text;
     });
     return lost;
@@ -61,9 +68,10 @@ export async function saveOne(tile) {
     if ((await save([tile])).length) return notify(LATE);
     notify("");
     tile.classList.remove("asked");
-    await echo(tile, "Saved. ");
+    if (!isChanged(tile)) note(tile, { outcome: "Saved." });
+    await echo(tile);
   } catch (refusal) {
-    tile.querySelector(".echo").textContent = "Not saved.";
+    note(tile, { outcome: "Not saved." });
     notify(`${refusal.message} Press Enter to save again.`);
   }
 }
@@ -92,6 +100,7 @@ export function watchTiles(root, onEnter) {
 
   on("input", (tile) => {
     notify("");
+    note(tile, { outcome: "", reading: "" });
     clearTimeout(timers.get(tile));
     if (inputOf(tile).type === "checkbox") saveOne(tile);
     else timers.set(tile, setTimeout(() => echo(tile), PAUSE_MS));

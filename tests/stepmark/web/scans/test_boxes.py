@@ -128,8 +128,15 @@ def test_the_journey_from_pending_to_marked_and_an_appeal(built, serve, new_page
     expect(page.get_by_text("Corrected by Ada")).to_have_count(1)
     shoot(page, "script")
     total = page.get_by_label("total, row 1").last
+    page.clock.install()
+    page.clock.pause_at("2100-01-01")
     total.fill("0.96")
     total.press("Enter")
+    expect(page.get_by_text("Saved. Read as 0.96")).to_be_visible()
+    # The pause after the typing ends only now, and its echo must leave the outcome standing.
+    with page.expect_request_finished(lambda request: request.url.endswith("/read")):
+        page.clock.run_for(1000)
+    page.wait_for_timeout(100)
     expect(page.get_by_text("Saved. Read as 0.96")).to_be_visible()
     built.grade("--no-feedback")
     assert built.totals()["007"] == "7.33"
