@@ -1,10 +1,12 @@
 """A student's own pages, with a sign at each answer and the marks in a margin beside them."""
 
+import io
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import pypdfium2
 from pydantic_core import to_json
 
 from exercises.shapes import ArcRows, ArcSet, Choice, Grid, Heads, Shape, Trace
@@ -12,6 +14,8 @@ from grader.cell_marks import MarkedCell
 from grader.reading.boxes import Place, cell_of_box
 from templates.environment import render
 from templates.scripts import MarkedQuestion, MarkedScript, MarkedStep
+
+POINTS_PER_MM = 72 / 25.4
 
 # A box of a sheet's layout, with the `text` that it was taken to hold.
 Box = Mapping[str, Any]
@@ -37,8 +41,27 @@ class MarkedPage:
     notes: list[Note] = field(default_factory=list)
 
 
-def image_name(page: int) -> str:
-    return f"page-{page}.jpg"
+def page_numbers(boxes: Sequence[Box], scanned: Collection[int]) -> list[int]:
+    """The sheet's pages that are handed back."""
+    return sorted({*scanned, *(box["page"] for box in boxes if box["question"])})
+
+
+def over_scans(pdf: bytes, jpegs: Sequence[bytes | None], size: Sequence[float]) -> bytes:
+    """With each scan beneath its page's marks. Typst would keep ten scripts' scans, decoded."""
+    width, height = (side * POINTS_PER_MM for side in size)
+    with pypdfium2.PdfDocument(pdf) as marks, pypdfium2.PdfDocument.new() as both:
+        for at in range(len(marks)):
+            page = both.new_page(*marks.get_page_size(at))
+            if at < len(jpegs) and (jpeg := jpegs[at]):
+                scan = pypdfium2.PdfImage.new(both)
+                scan.load_jpeg(io.BytesIO(jpeg), inline=True)
+                top_left = pypdfium2.PdfMatrix(width, 0, 0, height, 0, page.get_height() - height)
+                scan.set_matrix(top_left)
+                page.insert_obj(scan)
+            page.insert_obj(marks.page_as_xobject(at, both).as_pageobject())
+            page.gen_content()
+        both.save(out := io.BytesIO())
+    return out.getvalue()
 
 
 def marked_pages_source(
@@ -49,8 +72,8 @@ def marked_pages_source(
     scanned: Collection[int],
     overrides: Path | None,
 ) -> dict[str, str]:
-    """The PDF's files but for the `scanned` pages' images. `steps` gives letters and shapes."""
-    numbers = sorted({*scanned, *(box["page"] for box in boxes if box["question"])})
+    """The files of a PDF that holds only the marks. `steps` gives letters and shapes."""
+    numbers = page_numbers(boxes, scanned)
     pages = {number: MarkedPage(number, number in scanned) for number in numbers}
     page, y = pages[numbers[0]], 0.0
     for question in script.questions:

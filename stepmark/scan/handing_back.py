@@ -17,7 +17,7 @@ from stepmark.store.connecting import open_store
 from stepmark.store.corrections import BoxKey
 from stepmark.store.pages import scan_image
 from stepmark.store.records import Output, Sheet
-from templates.marked_pages import image_name, marked_pages_source
+from templates.marked_pages import marked_pages_source, over_scans, page_numbers
 from templates.typesetting import typeset
 
 ENDING = ".pages.pdf"
@@ -88,6 +88,7 @@ def _remade(
         (folder.root / job.name).unlink(missing_ok=True)
         if not is_wanted:
             return None
-        images = {image_name(page): scan_image(store, scan.number) for page, scan in scans.items()}
-    pdf = typeset({**source, **images}).pdf
+        images = {page: scan_image(store, scan.number) for page, scan in scans.items()}
+    jpegs = [images.get(page) for page in page_numbers(boxes, scans)]
+    pdf = over_scans(typeset(source).pdf, jpegs, layout["size"])
     return Output(job.name, made_from, file_hash(pdf)), pdf
