@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from stepmark.scan.reading.frames import MM
-from stepmark.scan.reading.strokes import Blot, Mask, Strokes
+from stepmark.scan.reading.strokes import Blot, Mask, Strokes, loops_in
 
 SLOPES = np.tan(np.radians(np.arange(-51, 52, 1.5)))
 # Anything taller is a line through a whole table.
@@ -13,7 +13,7 @@ TALLEST_WRITING = 20 * MM
 
 def is_crossed_out(strokes: Strokes) -> bool:
     wide = [blot for blot in strokes.tall if blot.width > 0.7 * blot.height]
-    return any(_is_struck(strokes, blot) for blot in wide)
+    return any(_is_struck(strokes, blot) or _is_scribbled(strokes, blot) for blot in wide)
 
 
 def _is_struck(strokes: Strokes, blot: Blot) -> bool:
@@ -21,13 +21,22 @@ def _is_struck(strokes: Strokes, blot: Blot) -> bool:
     if blot.height > TALLEST_WRITING:
         return True
     mask = strokes.mask_of(blot)
-    reach = _longest_line(mask)
-    if reach < 0.97 * blot.width:
-        return reach > 2.3 * strokes.height
+    # A line may graze the edges of letters that touch, as in SH. Only a real one keeps to the core.
+    reach, length = _longest_line(mask), _longest_line(strokes.core_of(blot)) / strokes.height
+    if reach < 0.93 * blot.width:
+        return length > 2.3
     # Among several characters there are more chances for an honest stroke to look like one.
-    likely, certain = (0.85, 1.3) if len(strokes.tall) <= 2 else (1.1, 1.6)
-    length = reach / strokes.height
-    return length > certain or (length > likely and _sticks_out(mask, strokes.thickness))
+    likely, certain = (0.85, 1.4) if len(strokes.tall) <= 2 else (1.1, 1.6)
+    if blot.area > 3 * blot.width * strokes.thickness:
+        certain = 1.15
+    is_likely = reach > likely * strokes.height
+    return length > certain or (is_likely and _sticks_out(mask, strokes.thickness))
+
+
+def _is_scribbled(strokes: Strokes, blot: Blot) -> bool:
+    """A scribble is dense, and closes in many scraps of paper."""
+    is_dense = blot.area > 0.44 * blot.width * blot.height
+    return is_dense and len(loops_in(strokes.mask_of(blot), least=2)) >= 4
 
 
 def _sticks_out(mask: Mask, thickness: float) -> bool:

@@ -14,7 +14,7 @@ from stepmark.scan.reading.strokes import Strokes
 # In millimetres: dust is smaller than a speck, and writing is larger than a stray mark.
 SPECK = 0.9
 STRAY_MARK = 1.6
-MOST_OVERHANG = 0.7
+MOST_OVERHANG, MOST_OVERHANG_OF_A_WORD = 0.7, 2.5
 # Shares of black.
 FAINT = 0.11
 DARKEST_NOISE = 0.2
@@ -72,8 +72,14 @@ def _doubt_of(ink: Ink, box: BoxToRead, text: str) -> str:
     if ink.intruded:
         return "Some ink may belong to this box or to its neighbour."
     # The tail of a tick often leaves its box, and means nothing by it.
-    if text and ink.overhang > MOST_OVERHANG and box.holds != "tick":
+    if text and ink.overhang > _most_overhang(text, box) and box.holds != "tick":
         return "Ink runs over the edge of the box."
     if text and ink.strength < FAINT:
         return "It is very faint, and may have been rubbed out."
     return ""
+
+
+def _most_overhang(text: str, box: BoxToRead) -> float:
+    """The frame may hide a sign, a point or a 1. A lone word of letters has enough left."""
+    is_lone_word = box.holds in ("head", "dependent", "move") and text.isalpha() and len(text) > 1
+    return MOST_OVERHANG_OF_A_WORD if is_lone_word else MOST_OVERHANG

@@ -41,13 +41,23 @@ class Blot(NamedTuple):
         return shared > 0.6 * min(self.width, other.width)
 
 
+def loops_in(mask: Mask, least: int) -> list[Blot]:
+    """Pieces of paper, of at `least` so many pixels, that the ink closes in."""
+    stats = cv2.connectedComponentsWithStats(1 - np.pad(mask, 1), connectivity=4)[2]
+    return [Blot._make([*row, 0]) for row in stats[2:].tolist() if row[4] >= least]
+
+
 @dataclass(frozen=True)
 class Strokes:
     darkness: Darkness
 
     @cached_property
+    def _smooth(self) -> Darkness:
+        return np.asarray(cv2.GaussianBlur(self.darkness, (0, 0), 0.6), np.float32)
+
+    @cached_property
     def mask(self) -> Mask:
-        return np.asarray(cv2.GaussianBlur(self.darkness, (0, 0), 0.6) > 0.38, np.uint8)
+        return np.asarray(self._smooth > 0.38, np.uint8)
 
     @cached_property
     def _labelled(self) -> tuple[NDArray[np.int32], list[Blot]]:
@@ -63,6 +73,11 @@ class Strokes:
     def mask_of(self, blot: Blot) -> Mask:
         labels = self._labelled[0][blot.top : blot.bottom, blot.left : blot.right]
         return np.asarray(labels == blot.label, np.uint8)
+
+    def core_of(self, blot: Blot) -> Mask:
+        """Without the blurred edges of its strokes."""
+        darkness = self._smooth[blot.top : blot.bottom, blot.left : blot.right]
+        return np.asarray(darkness * self.mask_of(blot) > 0.6, np.uint8)
 
     @cached_property
     def extent(self) -> float:
@@ -82,9 +97,8 @@ class Strokes:
 
     @cached_property
     def loops(self) -> list[Blot]:
-        """Paper that the ink closes in. A line through a digit makes more of them."""
-        stats = cv2.connectedComponentsWithStats(1 - np.pad(self.mask, 1), connectivity=4)[2]
-        return [Blot._make([*row, 0]) for row in stats[2:].tolist() if row[4] >= 4]
+        """A line through a digit makes more of them."""
+        return loops_in(self.mask, least=4)
 
     @cached_property
     def tall(self) -> list[Blot]:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from stepmark.scan.reading.boxes import TICKED, WRITTEN, BoxReading, BoxToRead
-from stepmark.scan.reading.page import read_boxes
+from stepmark.scan.reading.page import CROSSED_OUT, read_boxes
 from tests import glyphs
 from tests.handwriting import PENS, Hand
 
@@ -137,6 +137,18 @@ def test_two_lines_are_doubted():
 def test_ink_over_the_edge_is_kept_and_doubted():
     (reading,) = Paper(NUMBER).print("36", y=15.5, height=6).read()
     assert (reading.text, "edge" in reading.doubt) == ("36", True)
+
+
+def test_a_word_may_run_over_the_edge_unless_it_has_a_digit():
+    assert Paper(HEAD).print("saw", y=15.5, height=6).read() == [BoxReading("saw")]
+    assert "edge" in Paper(HEAD).print("C1", y=15.5, height=6).read()[0].doubt
+
+
+def test_a_scribble_beside_a_word_is_doubted_though_the_recogniser_passes_over_it():
+    for seed in range(8):
+        paper = Paper(HEAD, seed=seed)
+        paper.put(paper.hand.crossed_out("dog", "head", "scribble"), width=13)
+        assert paper.print("ROOT", x=24, width=14).read()[0].doubt == CROSSED_OUT
 
 
 def test_ink_between_two_boxes_is_doubted_in_both():
