@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from stepmark.scan.reading.boxes import BoxReading, BoxToRead
-from stepmark.scan.reading.meanings import meaning
+from stepmark.scan.reading.meanings import meaning, near_meaning
 from stepmark.scan.reading.recogniser import BEAM, is_east_asian, likeliest, recognise
 from stepmark.scan.reading.strokes import Strokes
 
@@ -37,6 +37,9 @@ class Look(NamedTuple):
     def chance(self) -> float:
         return self.chances.get(self.best, 0)
 
+    def loosely(self, box: BoxToRead) -> "Look":
+        return Look({text: 1} if (text := near_meaning(self.seen, box)) else {}, self.seen)
+
     def keeping(self, is_kept: Callable[[str], bool]) -> "Look":
         return Look({text: p for text, p in self.chances.items() if is_kept(text)}, self.seen)
 
@@ -47,8 +50,10 @@ def read_line(strokes: Strokes, box: BoxToRead) -> BoxReading:
     if looks[0].chance < SURE:
         looks.append(_look(strokes, box, *SECOND_LOOK))
     least = LEAST_FOR_A_NUMBER if is_number else LEAST_FOR_A_WORD
+    if _mean(looks).chance < least:
+        looks = [look.loosely(box) for look in looks]
     both = _mean(looks)
-    if both.chance < least:
+    if not both.chances:
         return BoxReading(both.seen, OUT_OF_PLACE)
     if is_number:
         objection, guess = _against_ink(both.best, strokes), both.best

@@ -1,6 +1,7 @@
 """What a recognised text means in a given box, if it is something that the box may hold."""
 
 import re
+from difflib import get_close_matches
 from functools import lru_cache
 
 from exercises.arcs import folded
@@ -11,15 +12,20 @@ _NUMBER = re.compile(rf"[-+]?{_DECIMAL}(?:/\d+|e[-+]?\d{{1,2}})?%?")
 # Anywhere else, a slash is a leaning 1. So is the one in 0.03/2.
 _FRACTION = re.compile(r"[-+]?(?:[1-9]\d*|\d*\.\d)/[1-9]\d*")
 _INFINITY = re.compile(r"-(?:[i1l]nf(?:inity)?|∞)", re.IGNORECASE)
-# Only shapes that a hand makes alike. In a number, an S or a B is still out of place.
+# Shapes that a hand makes alike, and those that it only may.
 _AS_DIGITS = str.maketrans("oOоОοΟDlI|丨,", "00000001111.")
+_NEARLY_DIGITS = str.maketrans("()ZzaHSsb", "112224556")
 _ALIKE = str.maketrans("0о1i|/", "oollll")
 _SEPARATORS = ",;>→+"
 _IDLE = "-.[]'\""
 
+# Shares of letters in common: with the word that is meant, and with one that would be its rival.
+NEAR, RIVAL = 0.75, 0.6
+SHORTEST_MISSPELT = 4
+
 
 def meaning(text: str, box: BoxToRead) -> str | None:
-    """None if the box cannot hold it. No letter is added, dropped or changed to make it fit."""
+    """None if the box cannot hold it."""
     if box.holds == "number":
         return _number(text)
     if not box.words:
@@ -27,6 +33,28 @@ def meaning(text: str, box: BoxToRead) -> str | None:
     if box.holds in ("names", "list"):
         return _several(text, box.words)
     return _one(text, box.words)
+
+
+def near_meaning(text: str, box: BoxToRead) -> str | None:
+    """For a text with no `meaning`: a number in look-alike letters, or nearly spelt words.
+
+    Moves and word pieces get no such leave, since one letter is what tells them apart.
+    """
+    if box.holds == "number":
+        return None if re.fullmatch(r"\(.*\)", text) else _number(text.translate(_NEARLY_DIGITS))
+    if box.holds not in ("head", "dependent", "names"):
+        return None
+    chunks = re.split(f"[ {re.escape(_SEPARATORS)}]+", text) if box.holds == "names" else [text]
+    found = [_one(chunk, box.words) or _nearest(chunk, box.words) for chunk in filter(None, chunks)]
+    return " ".join(filter(None, found)) if found and all(found) else None
+
+
+def _nearest(text: str, words: tuple[str, ...]) -> str | None:
+    outline, known = _outline(text), _by_outline(words)
+    near = get_close_matches(outline, known, 2, RIVAL)
+    if len(near) != 1 or len(near[0]) < SHORTEST_MISSPELT or abs(len(near[0]) - len(outline)) > 1:
+        return None
+    return known[near[0]] if get_close_matches(outline, near, 1, NEAR) else None
 
 
 def _number(text: str) -> str | None:

@@ -2,7 +2,7 @@ import pytest
 
 from exercises.shapes import Heads, Number, Trace
 from stepmark.scan.reading.boxes import BoxToRead, words_for
-from stepmark.scan.reading.meanings import meaning
+from stepmark.scan.reading.meanings import meaning, near_meaning
 
 
 def box(holds, *words):
@@ -44,6 +44,29 @@ def test_one_unknown_word_spoils_a_list():
     assert meaning("{dog, saw}", box("names", "dog", "saw")) == "dog saw"
     assert meaning("dog cat", box("names", "dog", "saw")) is None
     assert meaning("dog < saw", box("names", "dog", "saw")) is None
+
+
+WORDS = ("ROOT", "might", "house", "horse", "dog", "bank_1", "bank_4")
+
+
+@pytest.mark.parametrize(
+    ("holds", "seen", "meant"),
+    [
+        ("number", "0.2SZ", "0.252"),
+        ("number", "(2)", None),
+        ("number", "no", None),
+        ("head", "MIGIHT", "might"),
+        ("names", "MIGIHT, dog", "might dog"),
+        ("head", "hovse", None),
+        ("head", "bank", None),
+        ("head", "dogs", None),
+        ("head", "mightiest", None),
+        ("list", "MIGIHT", None),
+        ("move", "MIGIHT", None),
+    ],
+)
+def test_a_near_miss_counts_only_if_it_can_be_nothing_else(holds, seen, meant):
+    assert near_meaning(seen, box(holds, *WORDS)) == meant
 
 
 def test_a_shape_gives_all_its_words():

@@ -140,7 +140,7 @@ def test_ink_over_the_edge_is_kept_and_doubted():
 
 
 def test_a_word_may_run_over_the_edge_unless_it_has_a_digit():
-    assert Paper(HEAD).print("saw", y=15.5, height=6).read() == [BoxReading("saw")]
+    assert Paper(HEAD).print("ROOT", y=15.5, height=6).read() == [BoxReading("ROOT")]
     assert "edge" in Paper(HEAD).print("C1", y=15.5, height=6).read()[0].doubt
 
 
