@@ -59,3 +59,8 @@ def bracketed(number: float, decimals: int | None = None) -> str:
     """For use inside a sum or product, where a negative number needs brackets."""
     text = printed(number, decimals)
     return f"({text})" if text.startswith("-") else text
+
+
+def signed(cell: str) -> str:
+    """With a true minus sign."""
+    return "−" + cell[1:] if cell.startswith("-") and cell[1:2].isdigit() else cell

@@ -3,13 +3,12 @@
 Widths are estimated here because measuring in Typst would lay everything out twice.
 """
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from exercises.blocks import Beside, Block, Formula, Graph, Matrix, Parse, Table
 from exercises.errors import InputError
-from exercises.rounding import printed
+from exercises.rounding import printed, signed
 from templates.figures import PAGE_WIDTH, Figure, graph_figure, parse_figure, text_width
 
 GAP = 5
@@ -75,13 +74,9 @@ def _pieces(block: Block) -> Iterator[Piece]:
         case Parse():
             yield parse_figure(block)
         case Matrix(name, rows):
-            yield SetMatrix(name, [[_signed(printed(each)) for each in row] for row in rows])
+            yield SetMatrix(name, [[signed(printed(each)) for each in row] for row in rows])
         case Table():
             yield _set_table(block)
-
-
-def _signed(cell: str) -> str:
-    return re.sub(r"^-(?=\d)", "−", cell)
 
 
 def _widest(cells: Sequence[str]) -> float:
@@ -94,5 +89,5 @@ def _set_table(table: Table) -> SetTable:
     # Words can wrap, so the widest columns give way.
     while table.wordy and sum(widths) > PAGE_WIDTH:
         widths[widths.index(max(widths))] -= 1
-    rows = [[_signed(cell) for cell in row] for row in table.rows]
+    rows = [[signed(cell) for cell in row] for row in table.rows]
     return SetTable(widths, table.header, rows, table.stressed, table.wordy)

@@ -11,7 +11,7 @@ import numpy as np
 
 from exercises.arcs import ROOT, Arc
 from exercises.blocks import Graph, Parse
-from exercises.rounding import printed
+from exercises.rounding import printed, signed
 
 PAGE_WIDTH = 172
 
@@ -92,7 +92,7 @@ def graph_figure(graph: Graph) -> Figure | None:
         for arc in graph.scores
     ]
     for arc, curve, spot in zip(graph.scores, curves, _clear_spots(curves), strict=True):
-        stressed, score = arc in graph.stressed, printed(graph.scores[arc]).replace("-", "−")
+        stressed, score = arc in graph.stressed, signed(printed(graph.scores[arc]))
         (figure.stressed_arrows if stressed else figure.arrows).append(_arrow(curve))
         figure.labels.append(Label(_point(spot), 1.6 * len(score) + 0.7, score, "score", stressed))
     figure.labels += [Label(_point(at), width, node, "node") for node, (at, width) in nodes.items()]

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from exercises.blocks import Beside, Block, Formula, Graph, Lines, Matrix, Parse, Table, Text
-from exercises.rounding import printed
+from exercises.rounding import printed, signed
 from templates.block_words import graph_in_words, parse_in_words
 from templates.figures import Figure, graph_figure, parse_figure
 
@@ -32,11 +32,6 @@ def tex(formula: Formula, display: bool) -> Markup:
     latex = re.sub(r"\\.|[<>]", lambda token: named.get(token[0], token[0]), formula.latex)
     opening, closing = (r"\[", r"\]") if display else (r"\(", r"\)")
     return Markup(opening + html.escape(latex, quote=False) + closing)
-
-
-def signed(cell: str) -> str:
-    """With a true minus sign."""
-    return re.sub(r"^-(?=\d)", "−", cell)
 
 
 def data_address(png: bytes) -> str:

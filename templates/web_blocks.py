@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from markupsafe import Markup, escape
 
 from exercises.blocks import Beside, Block, Formula, Graph, Lines, Matrix, Parse, Table, Text
+from exercises.rounding import signed
 from templates.block_words import graph_in_words
-from templates.html_blocks import as_formula, signed, table_rows
+from templates.html_blocks import as_formula, table_rows
 from templates.mathml import mathml
 from templates.svg_figures import graph_svg, parse_svg
 

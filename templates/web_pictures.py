@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 from markupsafe import Markup
 
 from exercises.pictures import Bars, Frame, HeatMap, LitGraph, LitParse, Picture, Piles
-from exercises.rounding import printed
-from templates.html_blocks import signed
+from exercises.rounding import printed, signed
 from templates.svg_figures import graph_svg, parse_svg
 from templates.web_blocks import web_blocks, web_inline
 

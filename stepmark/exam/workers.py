@@ -101,13 +101,10 @@ class Workers:
                 "close other programs, and run the same command again."
             ) from None
 
-    def dismiss(self) -> None:
-        if self._pool:
-            self._pool.shutdown(cancel_futures=True)
-        self._pool = None
-
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.dismiss()
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+        self._pool = None

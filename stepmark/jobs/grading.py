@@ -11,6 +11,7 @@ from stepmark.exam.class_marks import ClassMarks, class_summary
 from stepmark.exam.intake import Intake, take_in
 from stepmark.exam.online.handing_in import hand_in_expired
 from stepmark.exam.opened import Office
+from stepmark.exam.papers import overrides
 from stepmark.exam.scripts import Case, Result, counting, sheet_marked
 from stepmark.report.class_report import write_report
 from stepmark.report.handing_back import write_feedback
@@ -55,6 +56,11 @@ def grade(office: Office, paths: Sequence[Path] = (), feedback: bool = True) -> 
     ]
     if expired:
         notes.insert(0, f"Handed in {counted(expired, 'online draft')} whose time had run out.")
+    if (templates := overrides(marks.exam.definition)) and not templates.is_dir():
+        notes.append(
+            f"Your templates in {templates} have gone, so the built-in ones are used. "
+            "Build again from the exam file's new place to use yours."
+        )
     return GradeReport(marks, intake, [*intake.notes, *notes], len(review), alike, feedback)
 
 

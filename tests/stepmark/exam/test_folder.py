@@ -28,6 +28,7 @@ def test_a_copy_works_without_its_exam_file_templates_and_own_kind(desk):
     assert desk.read(f"{copy}/results/gradebook.csv").count(f",{full}\n") == 2
     assert "Student Two" in desk.read(f"{copy}/results/feedback/s02.txt")
     assert desk.totals() == {"007": full, "s02": ""}
+    assert "look have gone, so the built-in ones are used" in desk.run("grade", copy)
 
     assert "0 sheets newly issued" in desk.run("build", "elsewhere/exam.toml", *build, copy)
     desk.run("release", copy)
