@@ -9,7 +9,7 @@ from exercises.errors import InputError
 from exercises.givens import Conventions
 from exercises.kind import AnyKind
 from exercises.mistakes import Mistake
-from exercises.problem import Problem, key_steps, replay, telltale
+from exercises.problem import Problem, key_steps, steps_met, telltale
 from exercises.shapes import Cells
 from exercises.steps import Ask, Asked, near
 
@@ -84,7 +84,7 @@ class _Misled(Ask):
 
 def _ending(problem: Problem, mistake: Mistake, first: str, ending: str) -> Cells:
     misled = _Misled(key_steps(problem), mistake, first)
-    last = misled.key[ending] if first == ending else replay(problem, misled).asked[ending]
+    last = misled.key[ending] if first == ending else steps_met(problem, misled)[ending]
     return last.step.shape.cells(misled.answer(last))
 
 

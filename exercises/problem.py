@@ -47,7 +47,7 @@ class Problem:
 
     @cached_property
     def _solved(self) -> dict[str, Asked]:
-        return replay(self, Ask()).asked
+        return steps_met(self, Ask())
 
     @cached_property
     def _every_step(self) -> Printing:
@@ -93,6 +93,12 @@ def replay(problem: Problem, ask: Replay) -> Replay:
         return _worked(problem, ask)
     _worked(problem, Selecting(ask, problem.givens, problem._every_step.printed))
     return ask
+
+
+def steps_met(problem: Problem, ask: Ask) -> dict[str, Asked]:
+    """Takes them away from `ask`: their closures hold it, and such cycles bring long pauses."""
+    steps, ask.asked = replay(problem, ask).asked, {}
+    return steps
 
 
 def _worked(problem: Problem, ask: Replay) -> Replay:

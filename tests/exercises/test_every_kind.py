@@ -1,5 +1,6 @@
 """The promises that every kind keeps."""
 
+import gc
 import json
 import os
 import subprocess
@@ -38,6 +39,18 @@ def test_the_dumped_givens_make_the_same_problem(kind, options):
     again = stepmark.problem(kind, json.loads(json.dumps(problem.givens.model_dump(mode="json"))))
     assert again == problem
     assert json.loads(json.dumps(again.solution(), allow_nan=False)) == problem.solution()
+
+
+@pytest.mark.parametrize("kind", ["multi-head", "transformer-layer"])
+def test_a_large_draw_leaves_nothing_for_the_cycle_collector(kind):
+    stepmark.generate(kind, 0)
+    gc.collect()
+    gc.disable()
+    try:
+        stepmark.generate(kind, 1)
+        assert gc.collect() == 0
+    finally:
+        gc.enable()
 
 
 @every_kind
