@@ -60,4 +60,5 @@ def doubts(result: Result) -> Iterator[Doubt]:
             if reasons:
                 would_be = printed(step.score + step.withheld) if step.withheld else ""
                 why, answer = " ".join(reasons), "; ".join(shown.written)
-                yield Doubt(*who, question.id, shown.name, shown.score, would_be, why, answer)
+                score = PENDING if step.verdict == PENDING else shown.score
+                yield Doubt(*who, question.id, shown.name, score, would_be, why, answer)
