@@ -23,7 +23,8 @@ class SheetPages:
 
     Each page with answer boxes is in one of: `counted`; `missing`; `contested`, where copies
     differ and a person must choose; or `waived`, which is missing and was said to be blank.
-    `duplicates` show the same writing as an earlier scan.
+    `duplicates` show the same writing as an earlier scan. `copy_numbers` say, for each counted
+    page, which of the different writings ever scanned for it this is, from 1.
     """
 
     sheet: str
@@ -34,6 +35,7 @@ class SheetPages:
     contested: dict[int, list[Scan]] = field(default_factory=dict)
     waived: list[int] = field(default_factory=list)
     duplicates: list[Scan] = field(default_factory=list)
+    copy_numbers: dict[int, int] = field(default_factory=dict)
 
     @property
     def held(self) -> dict[int, str]:
@@ -116,6 +118,8 @@ def _sorted(
             pages.contested[page] = firsts
         else:
             pages.counted[page] = firsts[0]
+            writings = sorted({writing(scan) for scan in scans if scan.page == page})
+            pages.copy_numbers[page] = writings.index(writing(firsts[0])) + 1
     for page in sorted({box["page"] for box in layouts[code]["boxes"] if box["question"]}):
         if page not in copies:
             is_waived = standing.of_pages.get((sheet, page)) == "dismiss"

@@ -88,7 +88,8 @@ def _ruling(change: _Change, question: Question) -> Ruling:
     problem, paper = question.problem_on(change.sheet), change.paper
     if not paper.is_printed(question.id):
         return Ruling({}, {}, dict.fromkeys(key_steps(problem), NOT_PRINTED))
-    return rule_on(problem, paper.inks(question.id), paper.unseen(question.id))
+    inks, unseen = paper.inks(question.id), paper.unseen(question.id)
+    return rule_on(problem, inks, unseen, paper.copy_number(question.id))
 
 
 def _keep(store: Store, change: _Change, rulings: Mapping[str, Ruling], stamp: Stamp) -> None:

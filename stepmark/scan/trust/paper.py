@@ -63,12 +63,18 @@ class Paper:
         own = [box for box in boxes if box["question"] == question]
         return {box["step"]: held[box["page"]] for box in own if box["page"] in held}
 
+    def copy_number(self, question: str) -> int:
+        """Over 1 if a page of it has taken the place of one with other writing."""
+        own = (box for box in self.pages.positions["boxes"] if box["question"] == question)
+        return max((self.pages.copy_numbers.get(box["page"], 1) for box in own), default=1)
+
     def is_printed(self, question: str) -> bool:
         return any(box["question"] == question for box in self.pages.positions["boxes"])
 
     def basis(self, question: str) -> str:
         """It changes whenever something does that the question is read from."""
-        return digest(repr(self.inks(question)), self.unseen(question), self.is_printed(question))
+        inks, unseen = repr(self.inks(question)), self.unseen(question)
+        return digest(inks, unseen, self.is_printed(question), self.copy_number(question))
 
 
 def read_paper(store: Store, sheet: str) -> Paper | None:

@@ -18,7 +18,6 @@ from stepmark.scan.trust.written import Ink, WrittenStep
 UNREADABLE = "It cannot be read as an answer."
 COSTLY = "Nothing else in the script bears it out."
 UNCHECKED = "A person has yet to check how the scan of this question was read."
-HANDWRITTEN = "(on the scanned sheet)"
 # A vector with no more wrong boxes than this may well be right, and misread in each.
 FEW = 2
 
@@ -39,6 +38,7 @@ def rule_on(
     problem: Problem,
     inks: Mapping[str, Mapping[Place, Ink]],
     unseen: Mapping[str, str] | None = None,
+    copy: int = 1,
 ) -> Ruling:
     """`unseen` are the steps with a box on a page that is missing or disputed, and why.
 
@@ -48,7 +48,9 @@ def rule_on(
     unseen = unseen or {}
     steps = {s.name: WrittenStep(s.shape, inks.get(s.name, {})) for s in form(problem)}
     if any(isinstance(step.shape, Writing) for step in steps.values()):
-        answers = {name: HANDWRITTEN for name, step in steps.items() if step.texts}
+        # Another copy is another answer, so a mark given to the last comes up for review.
+        where = "(on the scanned sheet)" if copy == 1 else f"(on copy {copy} of the scanned page)"
+        answers = {name: where for name, step in steps.items() if step.texts}
         return Ruling(answers, {}, dict(unseen))
     answers = {name: step.answer for name, step in steps.items() if step.answer is not None}
     seen = {name: step for name, step in steps.items() if name not in unseen}

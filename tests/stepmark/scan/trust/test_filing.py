@@ -10,6 +10,7 @@ from exercises.errors import InputError
 from stepmark.exam.folder import ExamFolder
 from stepmark.exam.opened import Office
 from stepmark.exam.workers import Workers
+from stepmark.scan.deciding import choose
 from stepmark.scan.trust import filing
 from stepmark.scan.trust.filing import file_scripts
 from stepmark.store import schema
@@ -43,6 +44,10 @@ def counts(office):
     return [office.store.rows(sa.select(sa.func.count()).select_from(t))[0][0] for t in tables]
 
 
+def boxes_of(store, scan):
+    return scanned_boxes(store, [scan.number])[scan.number]
+
+
 def totals(desk):
     desk.grade("--no-feedback")
     return desk.totals()
@@ -68,7 +73,7 @@ def test_pending_shows_in_every_output(built):
     assert (result["status"], result["total"]) == ("pending", None)
     assert [step["verdict"] for step in steps.values()] == ["pending", "correct"]
     assert "007,Student Seven,6,pending,pending" in built.read("exam/results/gradebook.csv")
-    assert "007,Student Seven,q2,losses" in built.read("exam/results/review.csv")
+    assert "007,Student Seven,q2,losses,pending," in built.read("exam/results/review.csv")
     assert "1 of 2 students fully marked" in built.read("exam/results/report.html")
     for lms in "canvas", "moodle", "d2l":
         assert "wait for a person: 007" in built.run("export", lms, "exam", status=2)
@@ -78,6 +83,24 @@ def test_pending_shows_in_every_output(built):
     built.run("release", "exam")
     with in_office() as office:
         assert list(office.store.released()) == ["s02"]
+
+
+@pytest.mark.parametrize("is_same_paper", [True, False])
+def test_an_open_answers_mark_comes_up_for_review_if_other_writing_is_chosen(desk, is_same_paper):
+    desk.write("exam.toml", desk.read("exam.toml") + '[[question]]\nkind="open"\nprompt="Why?"\n')
+    desk.build("--no-keys")
+    scan_and_file("007", {("q3", "answer", 0, 0): "written"})
+    desk.run("override", "exam", "007", "q3", "1", "--reason", "Well argued")
+    with in_office() as office:
+        store, first = office.store, scans_on_record(office.store)
+        scan = next(s for s in first if "q3" in {b.question for b in boxes_of(store, s)})
+        again = replace(scan, copy_of=scan.number if is_same_paper else None)
+        second = keep_scan(
+            store, again, scan_image(store, scan.number), boxes_of(store, scan), STAMP
+        )
+        choose(office, second, STAMP)
+    assert totals(desk)["007"] == "9"
+    assert ("changed since an override" in desk.read("exam/results/review.csv")) != is_same_paper
 
 
 def test_a_missing_page_is_pending_until_it_comes(built):
