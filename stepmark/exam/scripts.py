@@ -13,7 +13,7 @@ from grader.marking import Marks, StepMarks, marks_from, pending_marks
 from stepmark.exam.definition import Definition
 from stepmark.exam.papers import question_title
 from stepmark.exam.standing import Attendance, Override, overridden
-from stepmark.store.records import Attempt, Sheet, Student
+from stepmark.store.records import LEFT_ONLINE, SENT_ONLINE, Attempt, Sheet, Student
 from templates.scripts import MarkedQuestion, MarkedScript, MarkedStep, in_detail, marked_steps
 
 PENDING = "pending"
@@ -198,12 +198,23 @@ def _chosen(
     if len(rivals) < 2 or definition.submission == "last":
         return rivals[-1] if rivals else None
     if definition.submission == "first":
-        return min(rivals, key=lambda rival: rival[0].modified)
+        finished = [rival for rival in rivals if not _was_resumed(rival[0], rivals)]
+        return min(finished, key=lambda rival: rival[0].modified)
     for attempt, sheet in reversed(rivals):
         # A scan that waits for a person may yet turn out to be the best.
         if attempt.answers and any(attempt.waiting.get(each.id) for each in definition.counted):
             return attempt, sheet
     return max(reversed(rivals), key=lambda rival: earned(definition, rival[0].answers, rival[1]))
+
+
+def _was_resumed(attempt: Attempt, rivals: Sequence[tuple[Attempt, Sheet]]) -> bool:
+    """A draft that its deadline took is no attempt, once the student has gone on in added time."""
+    return attempt.source.startswith(LEFT_ONLINE) and any(
+        other.source.startswith((SENT_ONLINE, LEFT_ONLINE))
+        and other.sheet == attempt.sheet
+        and other.modified > attempt.modified
+        for other, _ in rivals
+    )
 
 
 def earned(

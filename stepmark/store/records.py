@@ -22,6 +22,10 @@ Action = Literal[
     "release",
 ]
 
+# How the source of a submission from the browser begins. Stores hold these words, so they stay.
+SENT_ONLINE = "online, receipt "
+LEFT_ONLINE = "online draft at the deadline, receipt "
+
 
 @dataclass(frozen=True)
 class Student:

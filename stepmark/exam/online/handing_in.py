@@ -17,7 +17,7 @@ from stepmark.exam.online.seats import Seat, seat_of
 from stepmark.exam.online.timetable import extra_time, rules_of, times_for
 from stepmark.exam.opened import BuiltExam
 from stepmark.store.drafts import Draft, Receipt, draft_outlines, drafts_of, keep_draft
-from stepmark.store.records import Attempt, Sheet, Stamp, Student
+from stepmark.store.records import LEFT_ONLINE, SENT_ONLINE, Attempt, Sheet, Stamp, Student
 from stepmark.store.store import Store
 
 PLACE = "The submission"
@@ -39,7 +39,7 @@ def _file(
     # The time of the last receipt is a floor, since the clocks of two servers may differ.
     time = max(time, draft.receipt.time) if draft.receipt else time
     code = digest("receipt", draft.sheet, _digest(answers), time)[:10]
-    source = f"{'online draft at the deadline' if automatic else 'online'}, receipt {code}"
+    source = (LEFT_ONLINE if automatic else SENT_ONLINE) + code
     when = datetime.fromtimestamp(now, UTC).isoformat(timespec="seconds")
     stamp = Stamp(when, "the deadline" if automatic else f"student {draft.student}")
     store.take_in([Attempt(draft.student, draft.sheet, answers, source, time)], stamp)

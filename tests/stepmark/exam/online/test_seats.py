@@ -1,5 +1,6 @@
 """The clock, the deadline and the student's sheet, through a running server."""
 
+import json
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
@@ -107,6 +108,35 @@ def test_more_time_reaches_a_running_server_remakes_no_pdf_and_lets_the_student_
     assert desk.files("exam/**/*.pdf") == pdfs
     sitter.post("hand-in", changes={TOTAL: {"text": "0.69"}})
     assert held(sitter.served)[-1] == {"q2": {"losses": ["0.22", None, None], "total": "0.69"}}
+
+
+@pytest.mark.parametrize(
+    ("later", "counted"),
+    [("nothing", 0), ("a file", 0), ("a draft", 1), ("a submission", 1), ("two submissions", 1)],
+)
+def test_work_in_added_time_replaces_the_deadlines_draft_as_the_first_submission(
+    desk, sit, later, counted
+):
+    exam = 'submission = "first"\n' + EXAM
+    sitter = sit(WINDOW, exam=exam)
+    sitter.type({LOSS: "0.22"})
+    at(sitter.served, 125)
+    assert expire(sitter.served) == 1
+    set_rules(desk, WINDOW + "extra_time = { 007 = 30 }", exam=exam)
+    if later == "a file":
+        desk.clock = int(sitter.served.clock.time.timestamp())
+        desk.grade(desk.write("late.json", desk.perfect("007")))
+    elif later == "a draft":
+        sitter.type({TOTAL: "0.69"})
+    elif later != "nothing":
+        sitter.submit("0.69")
+    if later == "two submissions":
+        at(sitter.served, 130)
+        sitter.submit("5")
+    at(sitter.served, 150)
+    expire(sitter.served)
+    marked = json.loads(desk.run("grade", "exam", "--no-feedback", "--json"))["students"][0]
+    assert marked["submission"] == sitter.served.site.store.attempts()["007"][counted].source
 
 
 def test_a_make_up_has_its_own_sheet_times_and_attempts_even_after_release(desk, sit):
