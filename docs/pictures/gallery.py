@@ -1,4 +1,4 @@
-"""Draws docs/gallery.md from real sheets. Usage: python docs/pictures/gallery.py"""
+"""Draws docs/reference/gallery.md from real sheets. Usage: python docs/pictures/gallery.py"""
 
 import subprocess
 import sys
@@ -49,6 +49,6 @@ if __name__ == "__main__":
         sections.append(
             f"### [{kind.name}](kinds/{kind.name}.md)\n\n"
             f"{kind.title}. Textbooks' words: {', '.join(kind.keywords)}.\n\n"
-            f"![{kind.summary}](pictures/gallery/{kind.name}.png)\n"
+            f"![{kind.summary}](../pictures/gallery/{kind.name}.png)\n"
         )
-    (HERE.parent / "gallery.md").write_text("\n".join(sections))
+    (HERE.parent / "reference" / "gallery.md").write_text("\n".join(sections))

@@ -1,4 +1,4 @@
-"""A mixture of experts: one token's route. docs/own-kinds.md explains this file."""
+"""A mixture of experts: one token's route. docs/how-to/own-kinds.md explains this file."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""The fields of a question's file. docs/own-questions.md describes each."""
+"""The fields of a question's file. docs/how-to/own-questions.md describes each."""
 
 from typing import Annotated, Any, Self
 

@@ -87,7 +87,7 @@ def serve(
         say(f"Practice:   {address}/practice")
         if site and not address.startswith("https:"):
             if server.is_private(listener):
-                say("Only this machine can open these. For a class, see docs/serving.md.")
+                say("Only this machine can open these. For a class, see docs/how-to/serving.md.")
             else:
                 warn("Warning: links and answers cross the network unencrypted. Use HTTPS.")
         say(f"Listening on port {listener.getsockname()[1]}. Ctrl-C stops it.")

@@ -22,7 +22,7 @@ _EARLIEST, _LATEST = datetime(1970, 1, 2, tzinfo=UTC), datetime(3000, 1, 1, tzin
 
 
 class Attempt(BaseModel):
-    """docs/drill.md describes each field. Those that a later release adds are ignored."""
+    """docs/how-to/drill.md describes each field. Those that a later release adds are ignored."""
 
     model_config = ConfigDict(frozen=True, defer_build=True)
 
