@@ -17,12 +17,14 @@ Paragraphs = Annotated[str, Field(min_length=1, max_length=5000)]
 
 
 class Givens(MarkedUp):
-    """`solution` is a model answer. Like the rubric, it is for the key and for those who mark."""
-
     prompt: Paragraphs
+    """The question. An empty line starts a paragraph."""
     lines: int = Field(8, ge=1, le=120)
+    """How many ruled lines there are to write on."""
     rubric: Rubric = ()
+    """What the person who marks it looks for."""
     solution: Paragraphs | None = None
+    """A model answer, for the key and for those who mark."""
 
     def passages(self) -> Iterator[Passage]:
         yield Passage("field 'prompt'", self.prompt)

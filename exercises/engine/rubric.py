@@ -13,7 +13,10 @@ class RubricItem(Record):
     """Written as a table, or as its text alone. `points` are shares of the step's marks."""
 
     text: Annotated[str, Field(min_length=1, max_length=5000)]
+    """What an answer must say or do."""
     points: Annotated[float, Field(gt=0, le=1000)] | None = None
+    """The items share the marks in proportion to their points. An item without points is a comment
+    to tick."""
 
     @model_validator(mode="before")
     @classmethod

@@ -26,24 +26,31 @@ class _Table(BaseModel):
 
 class Category(_Table):
     weight: Annotated[float, Field(ge=0, le=1000, allow_inf_nan=False)]
+    """The category's share of the term's total. Weights need not add up to 100."""
     drop_lowest: Count = 0
+    """How many of a student's lowest percentages are left out. Their only one never is."""
 
 
 class Assignment(_Table):
-    """`exam` is its exam file, as found from the course file."""
-
     exam: str
+    """Its exam file, found from the course file."""
     name: str = ""
+    """Names its folder, its column in the gradebook and its address. Left out, it is the exam
+    file's name without `.toml`."""
     category: str = ""
+    """The name of its category. It is required if the course has categories."""
 
 
 class CourseDefinition(_Table):
-    """`late_days` is how many free late days each student has for the term."""
-
     title: Annotated[Line, Field(min_length=1)]
+    """The course's name."""
     late_days: Count = 0
+    """How many free late days each student has for the term."""
     assignments: tuple[Assignment, ...] = Field(alias="assignment", min_length=1, max_length=100)
+    """The exams and homework, each under its own `[[assignment]]`."""
     categories: dict[str, Category] = Field(default_factory=dict, max_length=50)
+    """Groups of assignments, each under a heading such as `[categories.homework]`. With none, all
+    assignments count equally."""
 
     @property
     def names(self) -> list[str]:

@@ -93,17 +93,33 @@ class QuestionFields(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     id: Annotated[Id, AfterValidator(_usable_id)]
+    """Names the question in answers and in the gradebook. Up to 20 letters, digits, hyphens and
+    underscores."""
     kind: str
+    """The name of a kind, the file of your own question (`.toml`) or kind (`.py`), `own` for a
+    question that is written in place, or `open` for one that a person marks."""
     points: Annotated[float, Field(gt=0, le=1000), AfterValidator(_in_hundredths)] = 1
+    """The marks for the question, which its steps share."""
     difficulty: Annotated[Difficulty, Lowered] = "medium"
+    """The size of the problem. It never changes the convention or the task."""
     title: Line = ""
+    """Your own heading, in place of the kind's."""
     intro: Paragraphs = ""
+    """Your own text, printed above the problem."""
     dropped: bool = False
+    """Leaves the question out of everyone's marks."""
     bonus: bool = False
+    """Adds to a student's total, but not to the maximum."""
     step_weights: StepWeights | None = None
+    """The weights by which steps share the points, as in `{ output = 3 }`. A step that you leave
+    out keeps its own weight."""
     mistake_costs: dict[str, Share] = Field(default_factory=dict, max_length=100)
+    """The share of the question that a named mistake costs, as in `{ no-scaling = 0.5 }`. A cost of
+    0 forgives it."""
     givens: dict[str, Any] | None = None
+    """Your own numbers, the same for every student, in place of a draw."""
     wording: Wording | None = None
+    """Your own words and symbols, in place of the kind's."""
 
 
 class Question(QuestionFields):
@@ -197,27 +213,49 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     version: Literal[1, 2] = 1
+    """2 chooses the newer defaults of other fields. `init` writes it."""
     title: Annotated[Line, Field(min_length=1)]
+    """The exam's name, on the sheet and in the browser."""
     course: Line = ""
+    """The course's name, for the cover."""
     date: Annotated[Line, BeforeValidator(_date_in_words)] = ""
+    """A date or your own words, for the cover. If it is empty, the cover has a line to fill in."""
     duration: Annotated[
         Line, BeforeValidator(lambda v: counted(v, "minute") if type(v) is int else v)
     ] = ""
+    """For the cover. A bare number is minutes. `build` warns if the paper seems to take longer."""
     instructions: Paragraphs = ""
+    """Your text for the cover."""
     markup: Annotated[Markup, Lowered] = "plain"
+    """How your text is read. Markdown may hold `$maths$`, lists, tables and images."""
     paper: Annotated[Literal["a4", "letter"], Lowered] = "a4"
+    """The size of the paper."""
     layout: Annotated[Literal["roomy", "compact"], Lowered] = "roomy"
+    """On a roomy sheet each question starts a page. On a compact one, questions share pages."""
     mark_unit: Annotated[float, Field(gt=0, le=10), AfterValidator(_in_hundredths)] = 0.01
+    """The marks that are printed beside each step are multiples of this."""
     follow_through: Annotated[FollowThrough, Lowered] = "guarded"
+    """Whether later steps are marked from the student's own wrong values. `guarded` does so unless
+    those values look made up, as a row of zeros does."""
     working: Annotated[Working, Lowered] = "required"
+    """With `optional`, a right final answer earns all the marks."""
     method_cost: Share = 0
+    """The least share of a question that a main misconception costs."""
     arithmetic: bool = False
+    """For an exam with no calculators: an answer may be left as arithmetic, such as `3 ln 2`."""
     submission: Annotated[Literal["last", "first", "best"], Lowered] = "last"
+    """Which submission counts, if a student hands in several."""
     large_print: Annotated[tuple[Id, ...], BeforeValidator(_listed)] = ()
+    """The ids of the students whose sheets are in large print."""
     templates: str | None = None
+    """A folder of your own templates, found from the exam file."""
     logo: str = ""
+    """A PNG, JPEG or SVG file of up to 2 MB, for the cover and the top of the online exam."""
     online: Online | None = None
+    """The rules for sitting the exam in the browser. With `version = 2` and no such table, a
+    student's link shows only feedback."""
     late: Late | None = None
+    """A due time, and what late work costs."""
 
     @model_validator(mode="before")
     @classmethod

@@ -29,8 +29,12 @@ from stepmark.own_kinds import INLINE, inline_kind, loaded, read_own_kind
 
 class _File(Settings):
     seed: Annotated[Id, Field(min_length=1)]
+    """A long secret, from which every student's problems follow. `init` makes one up. Keep it from
+    students."""
     question: list[dict[str, Any]] = Field(min_length=1, max_length=50)
+    """The questions, each under its own `[[question]]`."""
     section: list[Section] = Field(default_factory=list, max_length=50)
+    """Parts of the paper, choices and pools, each under its own `[[section]]`."""
 
 
 def read_exam_file(path: Path, default_seed: str | None = None) -> tuple[Definition, str]:

@@ -55,10 +55,19 @@ class Late(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     time_zone: Annotated[str, AfterValidator(zone_name)] | None = None
+    """The zone of times that have no offset. Left out, it is that of `[online]`."""
     due: datetime
+    """Work after this time is late. The browser still takes it until `closes`, or with no `closes`
+    until its marks are released."""
     penalty: Annotated[str, BeforeValidator(_penalty)] = "0% per day"
+    """A share of the maximum for each day or hour begun, such as `"10% per day"` or
+    `"2% per hour"`. With none, late work is only reported."""
     grace: Annotated[str, BeforeValidator(read_length)] | None = None
+    """Work that is no later than this, such as `"15 minutes"`, is in time. For later work, lateness
+    is counted from `due`."""
     extensions: dict[str, str] = Field(default_factory=dict)
+    """More time or a new due time, by student id, as in `{ "007" = "2 days" }`. If it passes
+    `closes`, the exam stays open for that student."""
 
     @field_validator("due", mode="before")
     @classmethod

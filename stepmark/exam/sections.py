@@ -30,10 +30,17 @@ class Section(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     title: Annotated[str, Field(max_length=150)] = ""
+    """Printed above the section's first question."""
     instructions: Annotated[str, Field(max_length=5000)] = ""
+    """Your text, printed under the title."""
     questions: Annotated[tuple[str, ...], Field(min_length=1)]
+    """The ids of its questions. They are printed together and in this order, where the first of
+    them stands in the file."""
     choose: Count | None = None
+    """How many of the questions count. With `choose = 2`, a student's best two do."""
     draw: Count | None = None
+    """How many of the questions each student is given. With `choose` too, the best of those
+    count."""
 
     @model_validator(mode="after")
     def _within_reach(self) -> Self:

@@ -42,14 +42,22 @@ class Wording(Record):
     """Phrases are sought in the kind's own words and symbols. What replaces them is not renamed."""
 
     replace: dict[Sought, Markdown] = Field(default_factory=dict, max_length=50)
+    """Your phrase for each of the kind's, wherever the statement, a prompt or the key has it."""
     prompts: dict[str, Annotated[Markdown, Field(min_length=1)]] = Field(default_factory=dict)
+    """Your prompt for a step, by the step's name."""
     symbols: dict[str, Symbol] = Field(default_factory=dict, max_length=50)
+    """Your LaTeX for each of the kind's symbols, as in `{ d_k = "n" }`. Renaming `h` also renames
+    the `h` of `h_t`."""
     hide: Annotated[
         tuple[Sought, ...],
         BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
         Field(max_length=50),
     ] = ()
+    """Phrases, such as a definition, to move from the statement to the worked key. They are also
+    cut from prompts."""
     hide_formulas: bool = False
+    """Moves the statement's displayed formulas to the key, and cuts the formula from the end of
+    each prompt."""
 
     @model_validator(mode="after")
     def _fills_only_its_own_blanks(self) -> Self:

@@ -38,17 +38,31 @@ class Online(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     time_zone: Annotated[str, AfterValidator(zone_name)] | None = None
+    """The zone in which times are read and shown, such as `"Europe/London"` or `"UTC+5:30"`.
+    Without it, each time needs its own offset."""
     opens: datetime | None = None
+    """When links start to open the exam. Left out, they do so at once."""
     closes: datetime | None = None
+    """When the exam ends. Left out, a student can work until their marks are released."""
     make_up_opens: datetime | None = None
+    """Replaces `opens` for students who have a make-up sheet."""
     make_up_closes: datetime | None = None
+    """Replaces `closes` for those students. Give both make-up times, or neither."""
     time_limit: Annotated[str, BeforeValidator(read_length)] | None = None
+    """Such as `"90 minutes"`. It runs from when the student presses Start, and covers all their
+    attempts. `closes` cuts it short."""
     extra_time: dict[str, Annotated[str, BeforeValidator(read_extra)]] = Field(default_factory=dict)
+    """A length or a share, by student id, as in `{ "007" = "25%", s02 = "20 minutes" }`. It is
+    added to both their time limit and their closing time."""
     attempts: Annotated[int, Field(ge=1, le=1000), BeforeValidator(_count)] | None = None
+    """How often a student can submit. Left out, there is no limit, except that feedback at once
+    allows one attempt."""
     feedback: Annotated[
         Literal["at once", "after closing", "on release"], BeforeValidator(_spaced)
     ] = "on release"
+    """When a student sees their marked script."""
     hand_in: Annotated[Literal[Way, "either"], BeforeValidator(_spaced)] = "typed"
+    """Whether students type their answers, send photographs of their sheet, or do either."""
 
     @field_validator("opens", "closes", "make_up_opens", "make_up_closes", mode="before")
     @classmethod
