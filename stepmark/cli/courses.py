@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
+from datetime import UTC, datetime
 from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING
@@ -29,6 +30,16 @@ def course_session_of(folder: Path) -> Iterator["CourseSession"]:
 
     with Workers(progress_bar) as workers, at_work_in_course(folder, workers) as session:
         yield session
+
+
+def init_course(folder: Path) -> None:
+    from stepmark.exam.starter_files import start_course
+
+    for path in start_course(folder, datetime.now(UTC).date()):
+        say(f"Wrote {path}")
+    course, roster = folder / "course.toml", folder / "roster.csv"
+    build = command_line("build", course, "--roster", roster, "--out", folder / "nlp")
+    say(f"Next: edit them, then run `{build}`.")
 
 
 def build_course(

@@ -56,8 +56,16 @@ def demo(folder: Path, term: bool) -> None:
 @click.option(
     "--templates", is_flag=True, help="Only copy the templates to DIR/my-templates, to edit."
 )
-def init(folder: Path, templates: bool) -> None:
+@click.option(
+    "--course", is_flag=True, help="Write a course.toml and two homeworks instead of exam.toml."
+)
+def init(folder: Path, templates: bool, course: bool) -> None:
     """Write a commented exam.toml and a sample roster.csv."""
+    if course and templates:
+        raise click.UsageError("Give --course or --templates, but not both.")
+    if course:
+        courses.init_course(folder)
+        return
     from stepmark.exam.starter_files import copy_templates, start_exam
 
     for path in copy_templates(folder / "my-templates") if templates else start_exam(folder):
