@@ -1,4 +1,4 @@
-"""Expressions, for writing a kind: see docs/how-to/own-kinds.md."""
+"""Expressions, for writing a kind: see docs/reference/kind-api.md."""
 
 from exercises.engine.maths import *  # noqa: F403
 from exercises.engine.maths import __all__ as __all__

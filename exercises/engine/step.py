@@ -21,7 +21,7 @@ EXACT = Precision(9)
 
 @dataclass(frozen=True, init=False)
 class Step:
-    """One thing that a student writes down. docs/how-to/own-kinds.md describes each field.
+    """One thing that a student writes down. docs/reference/kind-api.md describes each field.
 
     When its value is an expression, `ask` fills in what was left out: the shape, the formula that
     ends the prompt, the hints, and how much rounding to allow.
