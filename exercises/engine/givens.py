@@ -46,7 +46,15 @@ class Record(BaseModel):
         return super().__getstate__() | {"__dict__": fields}
 
 
-def _listed(names: object) -> object:
+def _as_list(value: object) -> object:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+# For a field that holds a list, so that a single item needs no brackets.
+ONE_OR_MORE = BeforeValidator(_as_list)
+
+
+def _split_names(names: object) -> object:
     """A command line gives a list as one text."""
     return names.replace(",", " ").split() if isinstance(names, str) else names
 
@@ -58,7 +66,9 @@ def _paired(weights: object) -> object:
     return {name.strip(): weight for name, _, weight in pairs}
 
 
-NameList = Annotated[tuple[str, ...], BeforeValidator(_listed), Field(min_length=1, max_length=99)]
+NameList = Annotated[
+    tuple[str, ...], BeforeValidator(_split_names), Field(min_length=1, max_length=99)
+]
 StepWeights = Annotated[
     dict[str, Annotated[float, Field(ge=0, le=1000, allow_inf_nan=False)]], BeforeValidator(_paired)
 ]

@@ -23,7 +23,7 @@ from exercises.engine.maths.worked_lines import worked_lines
 from exercises.engine.mistakes import Mistake, as_main
 from exercises.engine.pictures import Frame
 from exercises.engine.precision import Precision
-from exercises.engine.shapes import Cells, Grid, Number, Shape
+from exercises.engine.shapes import Cells, Grid, Number, Shape, numbered
 from exercises.engine.step import Step
 
 # The keys that lead to one number in a dict, or in a dict of dicts.
@@ -80,10 +80,7 @@ def completed(step: Step) -> Step:
 def _shape_for(sizes: tuple[int, ...], labels: Labels, whole: bool) -> Shape:
     if not sizes:
         return Number(whole)
-    named = [
-        names or tuple(str(at) for at in range(1, size + 1))
-        for size, names in zip(sizes, labels, strict=True)
-    ]
+    named = [names or numbered(size) for size, names in zip(sizes, labels, strict=True)]
     return Grid(named[-1], named[0] if len(named) > 1 else (), whole=whole)
 
 

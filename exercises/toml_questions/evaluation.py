@@ -14,6 +14,7 @@ import numpy as np
 from exercises.engine.maths import Expression, operations, symbol
 from exercises.engine.maths.expression import Definition, Entrywise, Numbers, Reduction
 from exercises.engine.maths.notation import SUM, Form
+from exercises.engine.shapes import numbered
 from exercises.errors import quoted, suggestion
 from exercises.toml_questions.formulas import REPEATERS, loop_names
 from exercises.toml_questions.functions import FUNCTIONS, floor
@@ -27,7 +28,6 @@ from exercises.toml_questions.values import (
     described,
     entries,
     identity,
-    numbered,
     numbers,
     steady,
     truth,

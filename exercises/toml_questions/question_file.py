@@ -4,7 +4,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from exercises.engine.givens import USUAL_DECIMALS, Record
+from exercises.engine.givens import ONE_OR_MORE, USUAL_DECIMALS, Record
 from exercises.engine.rubric import Rubric
 from exercises.errors import quoted
 from exercises.toml_questions.values import checked
@@ -12,10 +12,6 @@ from exercises.toml_questions.values import checked
 LETTERS = tuple("ABCDEFGHIJKL")
 MOST_STEPS = 30
 MOST_NAMES = 60
-
-
-def _listed(value: object) -> object:
-    return value if isinstance(value, list | tuple) else [value]
 
 
 def _as_text(value: object) -> object:
@@ -43,7 +39,7 @@ Wording = Annotated[
     AfterValidator(_without_control_characters),
 ]
 Source = Annotated[str, BeforeValidator(_as_text)]
-Sources = Annotated[tuple[Source, ...], BeforeValidator(_listed), Field(max_length=MOST_NAMES)]
+Sources = Annotated[tuple[Source, ...], ONE_OR_MORE, Field(max_length=MOST_NAMES)]
 Value = Annotated[Any, AfterValidator(checked)]
 Values = Annotated[dict[str, Value], Field(max_length=MOST_NAMES)]
 
@@ -89,11 +85,9 @@ class StepFields(Record):
     sum of the rubric's points."""
     explanation: Wording = ""
     """Your text for the worked key."""
-    hints: Annotated[tuple[Wording, ...], BeforeValidator(_listed), Field(max_length=5)] = ()
+    hints: Annotated[tuple[Wording, ...], ONE_OR_MORE, Field(max_length=5)] = ()
     """Hints for a student who is practising."""
-    mistake: Annotated[
-        tuple[MistakeFields, ...], BeforeValidator(_listed), Field(max_length=12)
-    ] = ()
+    mistake: Annotated[tuple[MistakeFields, ...], ONE_OR_MORE, Field(max_length=12)] = ()
     """Wrong methods to recognise and explain. Not for prose."""
     # Numbers.
     figures: Annotated[int, Field(ge=2, le=8)] | None = None
@@ -171,7 +165,7 @@ class QuestionFields(Record):
     none."""
     step: Annotated[
         tuple[dict[str, Any], ...],
-        BeforeValidator(_listed),
+        ONE_OR_MORE,
         Field(min_length=1, max_length=MOST_STEPS),
     ]
     """The steps, each under its own `[[step]]`."""

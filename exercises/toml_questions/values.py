@@ -111,11 +111,6 @@ def to_plain(value: Value) -> Plain:
     return str(value) if isinstance(value, str) else value
 
 
-def numbered(count: int) -> tuple[str, ...]:
-    """The labels of entries that have no others."""
-    return tuple(str(at) for at in range(1, count + 1))
-
-
 def described(value: Value) -> str:
     if isinstance(value, Expression):
         sizes = value.value.shape

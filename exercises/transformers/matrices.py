@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field
 
 from exercises.authoring import Beside, Formula, Grid, Matrix, Rows, Words, word_names
 from exercises.engine.maths import Expression, symbol
+from exercises.engine.shapes import numbered
 
 LARGEST = 16
 SYMBOLS = {"Wq": "W_Q", "Wk": "W_K", "Wv": "W_V", "Wo": "W_O"}
@@ -50,10 +51,6 @@ def are_whole(matrices: Iterable[Iterable[Sequence[float]]]) -> bool:
 
 
 @lru_cache
-def numbered(count: int) -> tuple[str, ...]:
-    return tuple(str(number) for number in range(1, count + 1))
-
-
 def row_labels(tokens: tuple[str, ...] | None, count: int) -> tuple[str, ...]:
     if count > LARGEST:
         raise ValueError(f"there are more than {LARGEST} queries or keys, which is the limit.")

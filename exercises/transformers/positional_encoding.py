@@ -23,10 +23,11 @@ from exercises.authoring import (
     word_names,
 )
 from exercises.engine.maths import Expression, concatenate, cos, sin, stage, symbol
+from exercises.engine.shapes import numbered
 from exercises.errors import counted
 from exercises.transformers.embeddings import Embeddings, check_known, lookup_table
 from exercises.transformers.head import Role, Wrong
-from exercises.transformers.matrices import LARGEST, Tokens, boxes, numbered
+from exercises.transformers.matrices import LARGEST, Tokens, boxes
 from exercises.transformers.phrases import draw_reversible
 
 BASE_1000 = Mistake("base-1000", "You used the base 1000. The base is 10000.")

@@ -22,6 +22,7 @@ from exercises.engine.shapes import (
     Shape,
     Trace,
     Writing,
+    numbered,
 )
 from exercises.engine.shapes.arc_fields import ARCS
 from exercises.engine.shapes.arc_rows import SCORED_ARCS
@@ -92,21 +93,17 @@ def _described(match: re.Match[str]) -> Shape | None:
 def expected_shape(words: str, listed_names: str) -> Shape | None:
     """The inverse of `expectation`, as far as reading needs it."""
     names = tuple(listed_names.split())
-
-    def numbered(count: str | None) -> tuple[str, ...]:
-        return tuple(str(number + 1) for number in range(int(count or 0)))
-
     if fields := _FIELDS.fullmatch(words):
         return _described(fields)
     if grid := re.match(r"(?:(\d\d?) rows? of )?([1-9]\d?) (whole )?numbers", words):
-        shape = Grid(numbered(grid[2]), numbered(grid[1]), whole=bool(grid[3]))
+        shape = Grid(numbered(int(grid[2])), numbered(int(grid[1] or 0)), whole=bool(grid[3]))
         if not (masked := re.search(MASKED + r"(?: \(the last (\d\d?)\))?$", words)):
             return shape
         seen = len(shape.columns) - int(masked[1]) if masked[1] else 1
         later = frozenset((row, column) for row, column in shape.keys if column >= row + seen)
         return Grid(shape.columns, shape.rows, later)
     if vectors := re.match(r"after each arc, (\d\d?) numbers", words):
-        return ArcRows(names, columns=numbered(vectors[1]))
+        return ArcRows(names, columns=numbered(int(vectors[1])))
     if words.startswith(HEADS):
         return Heads(names, tuple(words.removeprefix(HEADS).split()))
     if words.startswith((ONE_OF, SOME_OF)):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from exercises.engine.shapes.fields import Field, Form, Place, Row
+from exercises.engine.shapes.matrix import numbered
 from exercises.engine.shapes.shape import Cells, Shape
 
 
@@ -18,7 +19,7 @@ class Ranking(Shape):
     is_matrix = True
 
     def declare(self) -> Form:
-        ranks = [str(at + 1) for at in range(self.top or len(self.words))]
+        ranks = numbered(self.top or len(self.words))
         boxes = [
             Field((0, at), "word", (0, at), f"rank {rank}", rank, self.words)
             for at, rank in enumerate(ranks)

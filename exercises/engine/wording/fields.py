@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
-from exercises.engine.givens import Record
+from exercises.engine.givens import ONE_OR_MORE, Record
 from exercises.engine.markup import Passage, as_text
 from exercises.engine.wording.phrases import BLANK, Phrase
 from exercises.errors import quoted
@@ -48,11 +48,7 @@ class Wording(Record):
     symbols: dict[str, Symbol] = Field(default_factory=dict, max_length=50)
     """Your LaTeX for each of the kind's symbols, as in `{ d_k = "n" }`. Renaming `h` also renames
     the `h` of `h_t`."""
-    hide: Annotated[
-        tuple[Sought, ...],
-        BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
-        Field(max_length=50),
-    ] = ()
+    hide: Annotated[tuple[Sought, ...], ONE_OR_MORE, Field(max_length=50)] = ()
     """Phrases, such as a definition, to move from the statement to the worked key. They are also
     cut from prompts."""
     hide_formulas: bool = False

@@ -27,12 +27,13 @@ from exercises.authoring import (
     say,
 )
 from exercises.engine.maths import Expression, softmax, symbol
+from exercises.engine.shapes import numbered
 from exercises.errors import counted, quoted
 from exercises.language_models.feed_forward_lm.draws import draw_window_model
 from exercises.transformers import dense
 from exercises.transformers.dense import ACTIVATIONS, ActivationName, Layer
 from exercises.transformers.embeddings import Embeddings, check_known, lookup_table
-from exercises.transformers.matrices import LARGEST, boxes, numbered, side_by_side
+from exercises.transformers.matrices import LARGEST, boxes, side_by_side
 from exercises.transformers.phrases import draw_opening
 
 REVERSES_WINDOW = Mistake(

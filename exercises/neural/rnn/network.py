@@ -13,6 +13,7 @@ from pydantic import Field
 
 from exercises.authoring import Beside, Conventions, Formula, Grid, Matrix, Mistake, Step
 from exercises.engine.maths import Expression, symbol
+from exercises.engine.shapes import numbered
 
 SWAPS_MATRICES = Mistake(
     "swaps-matrices",
@@ -184,7 +185,3 @@ class Network:
 
 # Marking replays a problem many times, and its steps are the same each time.
 _step = lru_cache(maxsize=512)(Step)
-
-
-def numbered(count: int) -> tuple[str, ...]:
-    return tuple(str(number) for number in range(1, count + 1))

@@ -7,6 +7,7 @@ import numpy as np
 
 from exercises.authoring import Ask, Block, Formula, Grid, Mistake, Step, say
 from exercises.engine.maths import Expression, sigmoid, symbol, tanh
+from exercises.engine.shapes import numbered
 from exercises.neural.rnn.givens import Givens, Weights
 from exercises.neural.rnn.network import (
     NO_RECURRENCE,
@@ -18,7 +19,6 @@ from exercises.neural.rnn.network import (
     Layer,
     Network,
     minor,
-    numbered,
 )
 
 REUSES_START = Mistake(

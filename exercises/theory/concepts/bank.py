@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from exercises.authoring import Difficulty, Material, Record, Token
+from exercises.engine.givens import ONE_OR_MORE
 from exercises.engine.markup import Passage
 from exercises.engine.pasted_text import toml_fields
 from exercises.engine.validation import validated
@@ -35,10 +36,6 @@ def _one_paragraph(text: str) -> str:
 
 def _lowered(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
-
-
-def _listed(value: object) -> object:
-    return value if isinstance(value, list | tuple) else [value]
 
 
 Prose = Annotated[
@@ -82,8 +79,8 @@ class Entry(Record):
     topic: Tag | None = None
     difficulty: Annotated[Difficulty | None, BeforeValidator(_lowered)] = None
     prompt: Prose
-    right: Annotated[tuple[Option, ...], BeforeValidator(_listed)]
-    wrong: Annotated[tuple[Option, ...], BeforeValidator(_listed)]
+    right: Annotated[tuple[Option, ...], ONE_OR_MORE]
+    wrong: Annotated[tuple[Option, ...], ONE_OR_MORE]
 
     @property
     def multiple(self) -> bool:

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from exercises.engine.maths import Expression
+from exercises.engine.shapes import numbered
 from exercises.errors import quoted, suggestion
 from exercises.toml_questions.values import (
     FormulaError,
     Plain,
     Value,
     described,
-    numbered,
 )
 from exercises.toml_questions.wording import as_text
 

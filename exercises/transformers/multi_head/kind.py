@@ -20,9 +20,10 @@ from exercises.authoring import (
     say,
 )
 from exercises.engine.maths import Expression, concatenate, softmax, symbol
+from exercises.engine.shapes import numbered
 from exercises.parsing.grammar import draw_sentence
 from exercises.transformers import head
-from exercises.transformers.matrices import numbered, of_sentence, present, side_by_side
+from exercises.transformers.matrices import of_sentence, present, side_by_side
 from exercises.transformers.multi_head import draws, sizes
 from exercises.transformers.multi_head.givens import Givens, Head, Options, Rules
 
