@@ -91,7 +91,9 @@ BY_WEIGHT_ALONE = Mistake(
 
 class Options(Conventions):
     activation: Literal["linear", "tanh", "sigmoid"] = Field(
-        "linear", description="With tanh or sigmoid, the states are given and slopes are asked"
+        "linear",
+        description="The RNN's activation; with tanh or sigmoid, the question prints the states "
+        "and asks for the slopes too",
     )
 
 

@@ -76,7 +76,8 @@ class Rules(Conventions):
 
 class Options(Rules):
     projections: bool = Field(
-        False, description="Make the queries, keys and values from the states by Wq, Wk and Wv"
+        False,
+        description="Make the queries, keys and values by multiplying the states by Wq, Wk and Wv",
     )
 
 

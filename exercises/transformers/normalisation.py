@@ -42,9 +42,16 @@ NORMALISING = "Move the entries so that their mean is 0, and then scale them to 
 
 class NormRules(Conventions):
     variance: Literal["population", "sample"] = Field(
-        "population", description="Divide the squares by d (population) or by d - 1 (sample)"
+        "population",
+        description="Whether the variance of d numbers divides by d (population) or by d − 1 "
+        "(sample)",
     )
-    eps: float = Field(0.0, ge=0, le=1, description="Added to the variance, inside the root")
+    eps: float = Field(
+        0.0,
+        ge=0,
+        le=1,
+        description="The small number ε that is added to the variance before its root is taken",
+    )
 
 
 def definitions(rules: NormRules, row: str = "r") -> Formula:

@@ -105,12 +105,14 @@ class Rules(Conventions):
     layout: Literal["interleaved", "sines-first"] = Field(
         "interleaved", description="Whether sines and cosines alternate, or the sines come first"
     )
-    base: float = Field(10000.0, ge=2, le=1e9, description="The base of the sinusoids' divisors")
+    base: float = Field(10000.0, ge=2, le=1e9, description="The base in the angles p / base^(2i/d)")
 
 
 class Options(Rules):
     encoding: Literal["sinusoidal", "learned"] = Field(
-        "sinusoidal", description="Work the position vectors out, or look them up in a table"
+        "sinusoidal",
+        description="Work the position vectors out from sinusoids, or look them up in a learned "
+        "table",
     )
 
 

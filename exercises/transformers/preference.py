@@ -70,23 +70,34 @@ PerPair = Annotated[Row, BeforeValidator(_listed), Size("pairs", most=12)]
 
 class Loss(Conventions):
     decimals: int = Field(3, ge=2, le=6, description="Decimal places asked for")
-    log_base: LogBase = Field("e", description="The base in which the loss is given")
-    batch: Literal["mean", "sum"] = Field("mean", description="How the pairs' losses are joined")
+    log_base: LogBase = Field("e", description="The base of the logarithm in the loss")
+    batch: Literal["mean", "sum"] = Field(
+        "mean", description="Whether the batch's loss is the mean or the sum of the pairs' losses"
+    )
 
 
 class DpoConventions(Loss):
     given_as: Literal["logs", "probabilities"] = Field(
-        "logs", description="dpo: what the table holds"
+        "logs",
+        description="In the task dpo, whether the table holds log probabilities or probabilities",
     )
-    gradient_weights: bool = Field(False, description="dpo: go on to each pair's gradient weight")
+    gradient_weights: bool = Field(
+        False,
+        description="In the task dpo, also ask for the weight that each pair has in the gradient",
+    )
 
 
 class Options(DpoConventions):
-    task: Literal["dpo", "reward-model"] = Field("dpo", description="Whose loss is asked for")
-    beta: Annotated[float, Field(ge=0.05, le=2)] | None = Field(
-        None, description="dpo: the strength β, which is otherwise drawn"
+    task: Literal["dpo", "reward-model"] = Field(
+        "dpo", description="The loss of direct preference optimisation (dpo), or of a reward model"
     )
-    per_token: bool = Field(False, description="dpo: average log probabilities over the tokens")
+    beta: Annotated[float, Field(ge=0.05, le=2)] | None = Field(
+        None, description="In the task dpo, the factor β of each log ratio; it is drawn unless set"
+    )
+    per_token: bool = Field(
+        False,
+        description="In the task dpo, divide each response's log ratio by its number of tokens",
+    )
 
 
 class RewardModel(Loss):

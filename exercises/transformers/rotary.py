@@ -71,11 +71,19 @@ SIZES = {"easy": (4, 2), "medium": (4, 5), "hard": (6, 5)}
 
 class Options(Conventions):
     decimals: int = Field(3, ge=3, le=6, description="Decimal places asked for")
-    pairs: Pairing = Field("adjacent", description="Pair neighbours, or entry i with i + d/2")
-    base: Annotated[Real, Field(ge=2)] = Field(100, description="The base of the frequencies")
-    first_position: int = Field(0, ge=0, le=1, description="The position of the first token")
-    first_pair: int = Field(0, ge=0, le=1, description="The index i of the first pair")
-    scale: bool = Field(False, description="Divide the score by the root of d")
+    pairs: Pairing = Field(
+        "adjacent",
+        description="Whether each rotated pair is two adjacent entries, or entries i and i + d/2 "
+        "from the two halves",
+    )
+    base: Annotated[Real, Field(ge=2)] = Field(
+        100, description="The base in the frequencies base^(−2i/d)"
+    )
+    first_position: int = Field(
+        0, ge=0, le=1, description="The position of the first token: 0 or 1"
+    )
+    first_pair: int = Field(0, ge=0, le=1, description="The index i of the first pair: 0 or 1")
+    scale: bool = Field(False, description="Divide the score by the square root of d")
 
 
 class Givens(Options):

@@ -10,6 +10,7 @@ from random import Random
 import pytest
 
 import stepmark
+from exercises.catalogue import find_kind
 from exercises.engine.fair_draw import main_mistakes
 from exercises.engine.problem import form, key_steps, telltale
 from grader.audit.simulated_students import Habit, Student
@@ -145,3 +146,9 @@ def test_a_seed_gives_one_problem_under_any_hash_seed():
         for value in ("1", "2")
     }
     assert len(outputs) == 1
+
+
+@every_kind
+def test_every_option_has_a_description(kind):
+    options = find_kind(kind).options.model_fields
+    assert [name for name, field in options.items() if not field.description] == []

@@ -19,19 +19,29 @@ MOST_WORDS = 24
 
 class Options(Conventions):
     task: Literal["multinomial", "binary", "bernoulli"] = Field(
-        "multinomial", description="Count every token, count once a document, or score absence too"
+        "multinomial",
+        description="The model: multinomial counts every token, binary counts a word once in each "
+        "document, and bernoulli also scores the words that are absent",
     )
-    k: Real = Field(1, ge=0.001, le=10, description="What smoothing adds to each count")
+    k: Real = Field(
+        1, ge=0.001, le=10, description="The number that add-k smoothing adds to each count"
+    )
     unknown: Literal["drop", "unk"] = Field(
-        "drop", description="Drop unknown words, or read them as an UNK that enlarges V"
+        "drop",
+        description="Drop a test word that is in no training document, or read it as UNK, which "
+        "adds one word to the vocabulary",
     )
     prior: Literal["documents", "tokens"] = Field(
-        "documents", description="What a class's prior is its share of"
+        "documents",
+        description="Whether a class's prior is its share of the training documents or of the "
+        "tokens",
     )
     score: Literal["joint", "log", "posterior"] = Field(
-        "joint", description="Ask for P(c, d), for its logarithm, or for P(c | d) as well"
+        "joint",
+        description="Ask for the joint probability P(c, d), for its logarithm, or for the "
+        "posterior P(c | d) as well",
     )
-    log_base: LogBase = Field("e", description="The base of a log score")
+    log_base: LogBase = Field("e", description="The base of the logarithm, when score is log")
 
 
 def _none_or_noticeable(k: float) -> float:

@@ -16,23 +16,34 @@ class Scoring(Conventions):
 
 class BleuRules(Scoring):
     reference_length: Literal["closest", "shortest"] = Field(
-        "closest", description="Which reference's length sets BLEU's brevity penalty"
+        "closest",
+        description="With several references, the one whose length is used in BLEU's brevity "
+        "penalty",
     )
     smoothing: Literal["none", "add-one"] = Field(
-        "none", description="Whether BLEU adds 1 to both counts of each order above 1"
+        "none",
+        description="With add-one, BLEU adds 1 to the matches and the total of every order above "
+        "unigrams",
     )
-    percent: bool = Field(False, description="BLEU runs from 0 to 100")
+    percent: bool = Field(False, description="Give BLEU from 0 to 100, and not from 0 to 1")
 
 
 class RougeRules(Scoring):
-    rouge: Literal["f", "recall"] = Field("f", description="Whether ROUGE is F1 or recall")
+    rouge: Literal["f", "recall"] = Field(
+        "f", description="Whether each ROUGE score is an F1 score or just the recall"
+    )
 
 
 class ChrfRules(Scoring):
-    beta: Beta = Field(2, description="How much more chrF weighs recall than precision")
+    beta: Beta = Field(2, description="chrF's β, by which recall counts for more than precision")
     keeps_spaces: bool = Field(False, description="chrF counts a space as a character")
 
 
 class Options(BleuRules, RougeRules, ChrfRules):
-    task: Literal["bleu", "rouge", "chrf", "wer"] = Field("bleu", description="The score")
-    order: Order | None = Field(None, description="The longest n-gram, if not by difficulty")
+    task: Literal["bleu", "rouge", "chrf", "wer"] = Field(
+        "bleu", description="The score to work out; wer is word error rate"
+    )
+    order: Order | None = Field(
+        None,
+        description="The length of the longest n-gram; the difficulty decides unless this is set",
+    )

@@ -14,32 +14,51 @@ Exponent = Annotated[Real, Field(ge=0, le=2)]
 
 class NucleusRule(Conventions):
     nucleus: Literal["reaches", "exceeds"] = Field(
-        "reaches", description="Whether the nucleus must reach p or exceed it"
+        "reaches",
+        description="Whether top-p stops when the kept probability reaches p, or only when it "
+        "exceeds p",
     )
 
 
 class SamplingRules(NucleusRule):
     decimals: int = Field(3, ge=2, le=6, description="Decimal places asked for")
-    temperature_first: bool = Field(True, description="Apply the temperature before the filters")
-    renormalise: bool = Field(True, description="Renormalise between top-k and top-p")
+    temperature_first: bool = Field(
+        True,
+        description="In the task sampling, apply the temperature before top-k and top-p, and not "
+        "after",
+    )
+    renormalise: bool = Field(
+        True, description="In the task sampling, renormalise between top-k and top-p"
+    )
 
 
 class BeamRules(Conventions):
     decimals: int = Field(3, ge=2, le=6, description="Decimal places asked for")
     finished: Literal["shrinks", "competes"] = Field(
-        "shrinks", description="Whether a finished hypothesis shrinks the beam, or competes in it"
+        "shrinks",
+        description="In beam search, a finished hypothesis is set aside and the beam shrinks, or "
+        "it competes for a place in later rounds",
     )
     scores: Literal["probabilities", "logs"] = Field(
-        "probabilities", description="What a hypothesis is scored by"
+        "probabilities",
+        description="Whether beam search scores a hypothesis by its probability or by the "
+        "logarithm of that",
     )
-    counts_end: bool = Field(True, description="A hypothesis's length counts the end token")
-    log_base: LogBase = Field("e", description="The base of logarithms")
+    counts_end: bool = Field(
+        True,
+        description="When beam search normalises for length, the length includes the end token",
+    )
+    log_base: LogBase = Field("e", description="The base of the logarithms in beam search")
 
 
 class Options(SamplingRules, BeamRules):
     task: Literal["beam", "sampling", "temperature", "top-k", "top-p", "outputs"] = Field(
-        "beam", description="What is worked out"
+        "beam",
+        description="Greedy and beam search; sampling with a temperature, top-k and top-p "
+        "together; one of those three alone; or the number of outputs that top-p allows",
     )
     alpha: Exponent | None = Field(
-        None, description="Beam search divides by the length to this power; 0 for not at all"
+        None,
+        description="Beam search divides each final log probability by the length to this power, "
+        "and 0 turns that off; unless set, it is 0, 1 or 0.7 by difficulty",
     )

@@ -18,14 +18,22 @@ class Counting(Conventions):
 
     decimals: int = Field(3, ge=2, le=6, description="Decimal places asked for")
     start_markers: int | None = Field(
-        None, ge=0, le=2, description="How many <s> start a sentence, if not the order less 1"
+        None,
+        ge=0,
+        le=2,
+        description="How many <s> start each sentence; unless set, 1 for bigrams and 2 for "
+        "trigrams",
     )
-    end_markers: int = Field(1, ge=0, le=2, description="How many </s> end a sentence")
+    end_markers: int = Field(1, ge=0, le=2, description="How many </s> end each sentence")
     counts_start: bool = Field(False, description="Count <s> like any other token, as NLTK does")
     v_includes: Literal["end", "markers", "words"] = Field(
-        "end", description="Whether V holds </s>, both markers, or words alone"
+        "end",
+        description="What the vocabulary size V counts besides the words: the end marker, both "
+        "markers, or nothing",
     )
-    unknown: bool = Field(False, description="V also holds <UNK>")
+    unknown: bool = Field(
+        False, description="The vocabulary also has <UNK>, which stands for any unknown word"
+    )
 
 
 class Options(Counting):
@@ -39,19 +47,48 @@ class Options(Counting):
         "sentence",
         "perplexity",
         "entropy",
-    ] = Field("add-k", description="What is worked out")
-    order: int | None = Field(None, ge=2, le=3, description="2 for bigrams, or 3 for trigrams")
-    k: Pseudocount | None = Field(None, description="What add-k smoothing adds to each count")
-    first_weight: FirstWeight = Field(
-        "longest", description="The estimate that the first interpolation weight belongs to"
+    ] = Field(
+        "add-k",
+        description="The way to estimate some n-grams' probabilities; or a whole sentence's "
+        "probability or perplexity; or entropy and KL divergence",
     )
-    factor: Share = Field(0.4, description="What stupid backoff multiplies by")
-    discount: Share = Field(0.75, description="What discounting takes from each count")
+    order: int | None = Field(
+        None,
+        ge=2,
+        le=3,
+        description="2 for bigrams, or 3 for trigrams; the task and the difficulty decide unless "
+        "this is set",
+    )
+    k: Pseudocount | None = Field(
+        None,
+        description="The number that add-k smoothing adds to each count, in the tasks add-k, "
+        "sentence and perplexity; the difficulty decides unless this is set",
+    )
+    first_weight: FirstWeight = Field(
+        "longest",
+        description="In the task interpolation, whether the first weight belongs to the longest "
+        "n-gram or to the unigram",
+    )
+    factor: Share = Field(
+        0.4,
+        description="In the task backoff, the factor that each step back multiplies the score by",
+    )
+    discount: Share = Field(
+        0.75, description="The amount that absolute discounting and Kneser-Ney take from each count"
+    )
     backs_off: bool = Field(
-        False, description="Discounting backs off and normalises, and does not interpolate"
+        False,
+        description="Absolute discounting and Kneser-Ney use normalised backoff in place of "
+        "interpolation; for bigrams only",
     )
     source: Literal["corpus", "table"] = Field(
-        "corpus", description="Where a sentence's probabilities come from"
+        "corpus",
+        description="In the tasks sentence and perplexity, count the probabilities from a corpus, "
+        "or read them from a table",
     )
-    counts_end: bool = Field(True, description="Perplexity's N counts </s>")
-    log_base: LogBase = Field("2", description="The base of logarithms")
+    counts_end: bool = Field(
+        True, description="In the task perplexity, the number of tokens N includes </s>"
+    )
+    log_base: LogBase = Field(
+        "2", description="The base of the logarithms in the tasks perplexity and entropy"
+    )

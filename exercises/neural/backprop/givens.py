@@ -29,11 +29,16 @@ Line = Annotated[str, Field(max_length=80)]
 
 class Options(Conventions):
     activation: Literal["relu", "sigmoid", "tanh"] = Field(
-        "relu", description="The non-linear node of a medium or hard graph"
+        "relu",
+        description="The activation function in a medium or hard graph; an easy graph has none",
     )
-    half: bool = Field(False, description="The squared error is halved")
+    half: bool = Field(
+        False, description="The loss is half the squared error, and not the whole of it"
+    )
     relu_at_zero: Slope = Field(0, description="The slope of ReLU at 0")
-    rate: Rate | None = Field(None, description="Also ask for one update, at this learning rate")
+    rate: Rate | None = Field(
+        None, description="Also ask for one step of gradient descent, at this learning rate"
+    )
 
 
 class Backprop(Conventions):

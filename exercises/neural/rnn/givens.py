@@ -15,7 +15,10 @@ WIDEST = 6
 
 
 class Options(Rules):
-    output: bool = Field(False, description="Go on to a softmax output layer (a decoder has one)")
+    output: bool = Field(
+        False,
+        description="Go on from the state to a softmax output layer; a decoder always has one",
+    )
 
 
 class Weights(Record):

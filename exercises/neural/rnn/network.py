@@ -50,19 +50,26 @@ TANH_HINTS = (
 
 class Rules(Conventions):
     task: Literal["states", "bidirectional", "lstm", "gru", "decoder"] = Field(
-        "states", description="Which network to work through"
+        "states",
+        description="The network: a simple RNN's states over time, a bidirectional RNN, or one "
+        "step of an LSTM, a GRU or a decoder",
     )
     vectors: Literal["rows", "columns"] = Field(
-        "rows", description="Whether products are written xW or Wx"
+        "rows", description="Whether vectors are rows, as in xW, or columns, as in Wx"
     )
     concatenation: Literal["backward-first", "forward-first"] = Field(
-        "backward-first", description="The order in which a bidirectional state is joined"
+        "backward-first",
+        description="Which half comes first when a bidirectional RNN joins a word's two states",
     )
     update: Literal["candidate", "previous"] = Field(
-        "candidate", description="Which state a GRU's update gate multiplies"
+        "candidate",
+        description="Whether a GRU's update gate z is the share of the candidate or of the "
+        "previous state",
     )
     reset: Literal["before", "after"] = Field(
-        "before", description="Whether a GRU's reset gate acts before or after the matrix"
+        "before",
+        description="Whether a GRU's reset gate acts on the previous state before or after it is "
+        "multiplied by U",
     )
 
 

@@ -33,7 +33,9 @@ ARC_MOVES = {
 
 class Rules(Conventions):
     system: System = Field(
-        "top-two", description="Join the stack's top two words, or its top and the buffer's front"
+        "top-two",
+        description="Whether an arc joins the top two words of the stack, or the top of the stack "
+        "and the front of the buffer",
     )
 
 

@@ -23,11 +23,19 @@ from exercises.parsing.cky.tree_probability import OneTree
 class Options(Conventions):
     task: Literal["chart", "best", "inside", "tree", "estimate", "cnf"] = Field(
         "chart",
-        description="The chart and every parse, the best parse, a sentence's or a tree's "
-        "probability, rules from trees, or Chomsky normal form",
+        description="The chart with every parse, the best parse, a sentence's inside probability, "
+        "one tree's probability, rule probabilities estimated from trees, or conversion to "
+        "Chomsky normal form (cnf)",
     )
-    scores: Scores = Field("probabilities", description="What the chart holds in the task best")
-    lexical: bool = Field(True, description="Whether the words' rules count in the task tree")
+    scores: Scores = Field(
+        "probabilities",
+        description="In the task best, whether the chart holds probabilities or their logarithms",
+    )
+    lexical: bool = Field(
+        True,
+        description="In the task tree, the probability includes the rules for words, such as N → "
+        "dog",
+    )
 
     @model_validator(mode="after")
     def _sums_need_probabilities(self) -> Self:

@@ -44,7 +44,10 @@ MOVE = Choice(BLOCKS)
 
 class Rules(Conventions):
     root_on_stack: bool = Field(False, description="Start with [ROOT], not with an empty stack")
-    argmax: Argmax = Field("all", description="Choose among all four moves, or the legal ones")
+    argmax: Argmax = Field(
+        "all",
+        description="Whether the parser chooses the best of all four moves, or the best legal one",
+    )
 
 
 class Options(Rules, Supply):

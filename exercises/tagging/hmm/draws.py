@@ -17,19 +17,28 @@ from exercises.tagging.hmm.trellis import Trellis
 class Options(Conventions):
     task: Literal["viterbi", "forward", "tagging", "estimate"] = Field(
         "viterbi",
-        description="The best tagging, a sentence's or one tagging's probability, or estimates",
+        description="The best tagging by Viterbi, a sentence's probability by the forward "
+        "algorithm, one tagging's probability, or estimates of a model from tagged text",
     )
-    stop: bool = Field(False, description="Whether a path ends with a transition to stop")
+    stop: bool = Field(False, description="Each path ends with a transition to a stop state")
     scores: Scores = Field(
-        "probabilities", description="Probabilities, their logarithms, or weights that add"
+        "probabilities",
+        description="In the tasks viterbi and tagging, multiply probabilities, add their "
+        "logarithms, or add given weights",
     )
     transition_rows: Direction = Field(
-        "from", description="Whether a row of the printed transitions is the earlier or later tag"
+        "from",
+        description="Whether each row of the printed table is the tag that a transition goes "
+        "from, or the one that it goes to",
     )
     count_final_tags: bool = Field(
-        False, description="In estimates with no stop, whether last tags count in the divisor"
+        False,
+        description="In the task estimate with no stop, a sentence's last tag counts in the "
+        "divisor of that tag's transitions",
     )
-    add_k: AddK = Field(0, description="In estimates, what is added to every count")
+    add_k: AddK = Field(
+        0, description="In the task estimate, the number that smoothing adds to each count"
+    )
 
     @model_validator(mode="after")
     def _scores_suit_the_task(self) -> Self:

@@ -32,17 +32,29 @@ PlainWords = Annotated[Words, Field(max_length=8), AfterValidator(_plain_words)]
 
 class Marking(Conventions):
     marker: Marker = Field(
-        "none", description="A word's end marker, separate or fused, or a leading space"
+        "none",
+        description="How words are marked: none; a separate end marker (l o w _); one fused to "
+        "the last letter (l o w_); or a leading one (_ l o w)",
     )
 
 
 class Training(Marking):
-    ties: TieRule = Field("first-met", description="Which of equally frequent pairs is merged")
+    ties: TieRule = Field(
+        "first-met",
+        description="Which of several equally frequent pairs is merged: the first met, the "
+        "alphabetically first, or the alphabetically last (greatest)",
+    )
 
 
 class Options(Training):
-    task: Literal["learn", "apply"] = Field("learn", description="Learn merges, or apply them")
-    by_size: bool = Field(False, description="Give a vocabulary size, not a number of merges")
+    task: Literal["learn", "apply"] = Field(
+        "learn", description="Learn merges from a corpus, or apply given merges to new words"
+    )
+    by_size: bool = Field(
+        False,
+        description="In the task learn, say how large the vocabulary must grow, and not how many "
+        "merges to learn",
+    )
 
 
 def marker_rule(marker: Marker, word: str) -> Text:

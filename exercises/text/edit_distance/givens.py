@@ -61,12 +61,22 @@ class Givens(Conventions):
 
 class Options(Conventions):
     substitution_cost: Cost | None = Field(
-        None, description="With no cost set, all three are drawn. With any set, the rest are 1"
+        None,
+        description="The cost of a substitution. If you set none of the three costs, they are "
+        "drawn for each problem; if you set any, the others are 1",
     )
-    insertion_cost: Cost | None = Field(None, description="The cost of inserting")
-    deletion_cost: Cost | None = Field(None, description="The cost of deleting")
-    transposition: bool = Field(False, description="Whether two neighbours may be swapped, for 1")
-    unit: Unit = Field("letters", description="What is edited")
+    insertion_cost: Cost | None = Field(
+        None, description="The cost of an insertion; see substitution_cost for its default"
+    )
+    deletion_cost: Cost | None = Field(
+        None, description="The cost of a deletion; see substitution_cost for its default"
+    )
+    transposition: bool = Field(
+        False, description="Swapping two neighbours is an edit too, and costs 1"
+    )
+    unit: Unit = Field(
+        "letters", description="Edit a word letter by letter, or a sentence word by word"
+    )
     rows: Side = Field("source", description="Which string runs down the side of the table")
 
 

@@ -261,10 +261,18 @@ TENTHS = [tenths / 10 for tenths in range(-19, 20) if tenths]
 
 
 class Options(Casing):
-    vocabulary: Vocabulary | None = Field(None, description="A real vocab.txt to print a part of")
-    words: Words | None = Field(None, description="The words to draw from, with `vocabulary`")
+    vocabulary: Vocabulary | None = Field(
+        None,
+        description="A real vocab.txt; each question prints the part of it that its words need",
+    )
+    words: Words | None = Field(
+        None, description="Your own words to draw from; this needs `vocabulary`"
+    )
     count: int | None = Field(
-        None, ge=1, le=MOST_WORDS, description="How many words; else 3, 5 or 7 by difficulty"
+        None,
+        ge=1,
+        le=MOST_WORDS,
+        description="How many words to split; unless set, 3, 5 or 7 by difficulty",
     )
 
     def pool(self, vocabulary: Vocabulary) -> Sequence[str]:

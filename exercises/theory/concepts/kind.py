@@ -53,10 +53,15 @@ MULTIPLE_HINTS = (
 
 class Options(Conventions):
     count: int | None = Field(
-        None, ge=1, le=MOST_ASKED, description="How many questions; else 4, 5 or 6 by difficulty"
+        None,
+        ge=1,
+        le=MOST_ASKED,
+        description="How many questions to ask; unless set, 4, 5 or 6 by difficulty",
     )
     topics: NameList | None = Field(
-        None, description=f"Ask about these topics, or about {EVERY_TOPIC}"
+        None,
+        description=f"The topics to ask about, or {EVERY_TOPIC} for all; unless set, the usual "
+        "topics of an NLP course, or the whole of your own `bank`",
     )
     bank: Bank | None = Field(None, description="A TOML file of your own questions")
     with_built_in: bool = Field(False, description="Mix the built-in questions in with `bank`")

@@ -80,9 +80,13 @@ NO_SAMPLE = "`rms` takes a mean square and no variance, so leave out `variance`.
 
 class Options(NormRules):
     norm: Literal["post", "pre"] = Field(
-        "post", description="Normalise after the residual sum, or before the block"
+        "post", description="Normalise after the residual sum (post), or before the block (pre)"
     )
-    rms: bool = Field(False, description="Divide by the root mean square, with no centring")
+    rms: bool = Field(
+        False,
+        description="Use RMS normalisation, which divides by the root mean square and subtracts "
+        "no mean",
+    )
 
     @model_validator(mode="after")
     def _go_together(self) -> Self:

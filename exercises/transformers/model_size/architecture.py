@@ -41,7 +41,7 @@ SIZES = {
 
 class Storage(Conventions):
     bytes_per_value: Annotated[float, Field(ge=0.125, le=16)] = Field(
-        2, description="The bytes in which one number is stored"
+        2, description="How many bytes each stored number takes, such as 2 for 16-bit floats"
     )
     unit: Literal["MB", "MiB", "GB", "GiB"] = Field("MiB", description="The unit of memory")
 
@@ -60,7 +60,9 @@ class Storage(Conventions):
 
 
 class FeedForward(Conventions):
-    gated: bool = Field(False, description="Three feed-forward matrices, as in SwiGLU, not two")
+    gated: bool = Field(
+        False, description="The feed-forward layer has three matrices, as in SwiGLU, and not two"
+    )
 
     @property
     def matrices(self) -> int:

@@ -10,24 +10,36 @@ from exercises.transformers.model_size.architecture import Attention, FeedForwar
 
 class Layout(FeedForward, Storage):
     biases: Literal["all", "none", "not-qkv"] = Field(
-        "all", description="parameters: which of a block's matrices have biases"
+        "all",
+        description="In the task parameters, which of a block's matrices have biases; not-qkv is "
+        "all but those for queries, keys and values",
     )
-    tied: bool = Field(True, description="parameters: the output layer reuses the embeddings")
+    tied: bool = Field(
+        True, description="In the task parameters, the output layer reuses the token embeddings"
+    )
     norm: Literal["layer", "rms", "none"] = Field(
-        "layer", description="parameters: a norm has a gain and a bias, a gain, or nothing"
+        "layer",
+        description="In the task parameters, each norm learns a gain and a bias (layer), a gain "
+        "alone (rms), or nothing",
     )
-    memory: bool = Field(False, description="parameters: go on to the memory that they take")
+    memory: bool = Field(
+        False, description="In the task parameters, also ask how much memory the parameters take"
+    )
 
 
 class Adapters(FeedForward):
     adapted: Literal["all", "attention", "query-value"] = Field(
-        "all", description="lora: which of a block's matrices are adapted"
+        "all", description="In the task lora, which of a block's matrices get adapters"
     )
 
 
 class Operations(Conventions):
     multiply_add: int = Field(
-        2, ge=1, le=2, description="flops, training: the operations that a multiply-add counts as"
+        2,
+        ge=1,
+        le=2,
+        description="In the tasks flops and training, whether a multiply-add counts as 1 "
+        "operation or 2",
     )
 
     @property
@@ -41,9 +53,15 @@ class Operations(Conventions):
 
 class Options(Layout, Adapters, Operations):
     task: Literal["parameters", "cache", "lora", "flops", "training"] = Field(
-        "parameters", description="What is counted"
+        "parameters",
+        description="What to count: a model's parameters, its KV cache, its LoRA adapters, the "
+        "FLOPs of one pass, or the days of training",
     )
     attention: Attention | None = Field(
-        None, description="multi-head, grouped or multi-query; by default only a cache is grouped"
+        None,
+        description="The attention is multi-head, grouped or multi-query; unless set, it is "
+        "grouped in the task cache and multi-head in the task parameters",
     )
-    learned_positions: bool = Field(True, description="parameters: positions have embeddings")
+    learned_positions: bool = Field(
+        True, description="In the task parameters, each position has a learned embedding"
+    )

@@ -24,11 +24,15 @@ class Rules(Conventions):
 
 class Options(Rules):
     task: Literal["heads", "sizes"] = Field(
-        "heads", description="Work the heads on numbers, or give shapes and parameter counts"
+        "heads",
+        description="Work the heads out with numbers, or give the matrices' sizes and parameter "
+        "counts",
     )
-    projections: bool = Field(False, description="Start from X and each head's Wq, Wk and Wv")
+    projections: bool = Field(
+        False, description="Start from X and each head's Wq, Wk and Wv, and not from its Q, K and V"
+    )
     causal: bool = Field(False, description="Hide later tokens from the query, in every head")
-    biases: bool = Field(False, description="In the task 'sizes', the projections have biases")
+    biases: bool = Field(False, description="In the task sizes, each projection has a bias")
 
     @model_validator(mode="after")
     def _go_together(self) -> Self:

@@ -61,7 +61,7 @@ MAIN = ("no-scaling", "no-residual", "divides-by-variance", "no-centring", "no-a
 
 class Options(norm.NormRules):
     norm: Literal["post", "pre"] = Field(
-        "post", description="Normalise after each residual sum, or before each block"
+        "post", description="Normalise after each residual sum (post), or before each block (pre)"
     )
 
 

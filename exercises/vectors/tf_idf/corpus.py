@@ -51,9 +51,15 @@ Total = Annotated[int, Field(ge=1, le=10**12)]
 
 class Scheme(Conventions):
     decimals: int = Field(4, ge=2, le=6, description="Decimal places asked for")
-    tf: TfForm = Field("count", description="c, c / length, log10(1 + c), or 1 + log10(c)")
+    tf: TfForm = Field(
+        "count",
+        description="The tf of a count c, in the order of the choices: c, c / length, log10(1 + "
+        "c), or 1 + log10(c)",
+    )
     idf: IdfForm = Field(
-        "log10", description="The logarithm of N / df, or scikit-learn's smoothed form"
+        "log10",
+        description="The logarithm in idf = log(N / df), or scikit-learn's smooth form, ln((1 + "
+        "N) / (1 + df)) + 1",
     )
     normalise: bool = Field(False, description="Scale each vector to an L2 norm of 1")
 
