@@ -10,6 +10,8 @@ from markdown_it import MarkdownIt
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+WALKTHROUGHS = [page for page in PAGES if page.parent.name == "walkthroughs"]
+FILE_COMMENT = r"# (?P<name>[\w/-]+\.\w+)(?P<adds>, at the end)?\n"
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,11 @@ class Code:
 
     def __str__(self):
         return f"{name_of(self.page)}:{self.line}"
+
+    @property
+    def file(self):
+        """A walkthrough's block that starts with `# exam.toml` is that file's text."""
+        return self.language and self.page in WALKTHROUGHS and re.match(FILE_COMMENT, self.text)
 
 
 def name_of(page):
@@ -48,6 +55,7 @@ def code_in(page):
 
 def every_block(language):
     blocks = [code for page in PAGES for code in code_in(page) if code.language == language]
+    blocks = [block for block in blocks if not block.file]  # test_walkthroughs.py uses those.
     assert blocks
     return pytest.mark.parametrize("block", blocks, ids=str)
 

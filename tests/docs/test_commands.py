@@ -10,43 +10,10 @@ import pytest
 
 from stepmark.cli.main import main
 from stepmark.exam.built_exam import at_work_in
-from tests.docs.manual import PAGES, ROOT, Code, code_in, name_of
+from tests.docs.commands import can_run, commands_in
+from tests.docs.manual import PAGES, ROOT, WALKTHROUGHS, Code, code_in, name_of
 
-# These wait for browsers, or name a server on another machine, so they are only parsed.
-LIVE = {"mail", "preview", "serve", "push", "pull"}
-PLACEHOLDER = r"\[?[A-Z]{1,6}(\.toml)?(\.\.\.)?\]?"
 SHEET_CODE = r"[A-Z2-7]{10}"
-
-
-def commands_in(code):
-    if code.language in ("sh", None):
-        for line in code.text.replace("\\\n", " ").splitlines():
-            if found := re.match(r"(?:\$ )?(?:\w+=\S* )*stepmark (.*)", line):
-                yield shlex.split(found[1], comments=True)
-
-
-def command_of(words):
-    command = main
-    while isinstance(command, click.Group) and words and not words[0].startswith("-"):
-        assert words[0] in command.commands, f"there is no command {words[0]}"
-        command, words = command.commands[words[0]], words[1:]
-    return command, words
-
-
-def can_run(code, words):
-    """A sentence may only mention a command, or put a placeholder in it. Its flags must exist."""
-    command, rest = command_of(words)
-    flags = {flag for each in command.get_params(click.Context(command)) for flag in each.opts}
-    assert {word for word in rest if re.match("--?[a-z]", word)} <= flags, str(code)
-    if isinstance(command, click.Group) or any(re.fullmatch(PLACEHOLDER, w) for w in rest):
-        return False
-    try:
-        command.make_context(words[0], list(rest))
-    except (click.MissingParameter, click.BadOptionUsage):
-        if code.language:
-            raise
-        return False
-    return words[0] not in LIVE
 
 
 def as_on_this_desk(words, spares):
@@ -64,7 +31,10 @@ def commands_on(page):
     return [(code, words) for code in code_in(page) for words in commands_in(code)]
 
 
-@pytest.mark.parametrize("page", list(filter(commands_on, PAGES)), ids=name_of)
+OTHER_PAGES = [page for page in PAGES if page not in WALKTHROUGHS and commands_on(page)]
+
+
+@pytest.mark.parametrize("page", OTHER_PAGES, ids=name_of)
 def test_a_reader_can_follow_the_page(reader, page):
     if page.stem == "own-kinds":
         shutil.copy(ROOT / "examples" / "edit-distance" / "exam.toml", ".")
@@ -100,6 +70,7 @@ def test_a_faulty_command_is_caught_even_if_it_is_never_run(line, fault):
         can_run(code, words)
 
 
-def test_the_manual_names_every_command():
-    text = " ".join(code.text for page in PAGES for code in code_in(page))
+def test_every_command_is_explained_outside_the_generated_list():
+    written = [page for page in PAGES if page.name != "commands.md"]
+    text = " ".join(code.text for page in written for code in code_in(page))
     assert [name for name in main.commands if f"stepmark {name}" not in text] == []

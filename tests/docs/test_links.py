@@ -1,4 +1,5 @@
 import re
+from importlib.util import find_spec
 from urllib.parse import urlsplit
 
 from tests.docs.manual import PAGES, ROOT, anchors_in, code_in, every_page, links_in, name_of
@@ -33,8 +34,8 @@ def test_every_page_can_be_reached_from_the_readme():
 def test_the_source_files_and_make_targets_that_a_page_names_exist(page):
     text = "\n".join(code.text for code in code_in(page))
     paths = re.findall(SOURCE_PATH, text)
-    modules = re.findall(r"-m ((?:benchmarks|tests)\.[\w.]+)", text)
-    paths += [f"{module.replace('.', '/')}.py" for module in modules]
+    modules = re.findall(r"-m ((?:benchmarks|tests|docs)\.[\w.]+)", text)
+    assert [module for module in modules if not find_spec(module)] == []
     assert [path for path in paths if not (ROOT / path).exists()] == []
     targets = re.findall(r"^(\w+):", (ROOT / "Makefile").read_text(), re.MULTILINE)
     assert set(re.findall(r"^make (\w+)", text, re.MULTILINE)) <= set(targets)
