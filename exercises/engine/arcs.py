@@ -21,11 +21,13 @@ class Arc(NamedTuple):
 
     @property
     def shown(self) -> str:
-        return " → ".join(map(kept_in_place, self))
+        return f"{kept_in_place(self.head)} → {kept_in_place(self.dependent)}"
 
 
 def kept_in_place(name: str) -> str:
-    """Two right-to-left words would swap sides, and leave the arrow between them as it was."""
+    """Ends a right-to-left word with an invisible mark, so that "a → b" is not shown as "b → a"."""
+    if name.isascii():
+        return name
     is_reversed = any(unicodedata.bidirectional(letter) in ("R", "AL", "AN") for letter in name)
     return name + "\N{LEFT-TO-RIGHT MARK}" * is_reversed
 

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import chain
 from random import Random
 from textwrap import shorten
 from typing import Any
@@ -108,8 +109,11 @@ def _like_rounding(asked: Asked, wrong: Mapping[Mistake, Cells]) -> str | None:
         )
 
     outer = asked.maths.outer_cells()
-    for mistake, cells in wrong.items():
-        if is_within(cells, *outer) and is_within(cells, *asked.maths.honest_cells()):
+    if not (close := [mistake for mistake, cells in wrong.items() if is_within(cells, *outer)]):
+        return None
+    honest = asked.maths.honest_cells()
+    for mistake in close:
+        if is_within(wrong[mistake], *honest):
             return (
                 f"the mistake '{mistake.name}' passes for rounding at the step '{asked.step.name}'"
             )
@@ -141,9 +145,13 @@ def _ending(problem: Problem, mistake: Mistake, first: str, ending: str) -> Cell
 def _alike(asked: Asked, wrong: Iterable[tuple[Mistake, Cells]], gap: float) -> str | None:
     """The first mistake that comes close to a valid answer, or to another mistake."""
 
+    counts = asked.step.shape.counts
+
     def alike(one: Cells, other: Cells) -> bool:
-        keys = filter(asked.step.shape.counts, one.keys() | other.keys())
-        return all(near(one.get(key), other.get(key), gap) for key in keys)
+        for key in chain(one, other):
+            if not near(one.get(key), other.get(key), gap) and counts(key):
+                return False
+        return True
 
     earlier = [("the right answer", cells) for cells in asked.valid_cells]
     for mistake, cells in wrong:

@@ -1,7 +1,7 @@
 """A misconception that the marker can recognise."""
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import lru_cache
 
 _SPELLINGS = {"for": "in place of", "other": "another", "wo": "W_O", "v": "V", "f1": "F1"} | {
     each.lower(): each for each in ("ReLU", "GELU", "CDF", "Dice", "Jaccard")
@@ -33,6 +33,6 @@ def name_in_words(name: str) -> str:
     return words[:1].upper() + words[1:]
 
 
-@cache
+@lru_cache(maxsize=1024)
 def as_main(mistake: Mistake, main: bool) -> Mistake:
     return replace(mistake, main=main)

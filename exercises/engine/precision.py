@@ -1,9 +1,8 @@
 """How finely a number is asked for: to so many decimals, or to so many significant figures."""
 
 import math
-from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -38,8 +37,7 @@ def reach(tolerance: float, number: float) -> float:
     return float(tolerance) * (10.0 ** power_of(number) if type(tolerance) is Relative else 1)
 
 
-@dataclass(frozen=True)
-class Precision:
+class Precision(NamedTuple):
     digits: int
     significant: bool = False
 

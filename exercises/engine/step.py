@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import ROUND_HALF_UP
 from typing import Any, Literal
 
 from exercises.engine.blocks import Text, say
-from exercises.engine.precision import Precision, Relative, power_of
+from exercises.engine.precision import Precision, Relative, reach
 from exercises.engine.rounding import printed
 from exercises.engine.shapes import Cells, Shape
 
@@ -97,11 +96,7 @@ class Step:
 
     def tolerance(self, decimals: int, margin: float = 0) -> float:
         """For `near`. `margin` adds so many units of the last digit."""
-        if not self.slack:
-            return 0
-        if self.figures or self.decimals is not None:
-            return self.precision(decimals).tolerance(self.slack + margin)
-        return (self.slack + margin) / 10.0**decimals
+        return self.precision(decimals).tolerance(self.slack + margin) if self.slack else 0
 
     def round_cells(self, cells: Cells, decimals: int) -> Cells:
         """As the key prints them."""
@@ -128,18 +123,18 @@ def show_cell(cell: Any, decimals: int | None = None) -> str:
     return printed(cell, decimals)
 
 
-def round_cell(cell: Any, precision: Precision, mode: str = ROUND_HALF_UP) -> Any:
+def round_cell(cell: Any, precision: Precision) -> Any:
     if isinstance(cell, tuple):
-        return tuple(round_cell(each, precision, mode) for each in cell)
-    return precision.round(cell, mode) if isinstance(cell, float) else cell
+        return tuple(round_cell(each, precision) for each in cell)
+    return precision.round(cell) if isinstance(cell, float) else cell
 
 
 def near(first: Any, second: Any, tolerance: float) -> bool:
     """Whether two cells agree. NaN, which absurd working can produce, agrees with nothing."""
     if isinstance(first, float) and isinstance(second, float):
         if type(tolerance) is Relative:
-            scale = 10.0 ** power_of(max(abs(first), abs(second)))
-            return abs(first - second) <= (tolerance + NOISE) * scale
+            larger = max(abs(first), abs(second))
+            return abs(first - second) <= reach(Relative(tolerance + NOISE), larger)
         return abs(first - second) <= tolerance + NOISE
     if tolerance and isinstance(first, tuple) and isinstance(second, tuple):
         return len(first) == len(second) and all(

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from exercises.engine.maths.expression import (
     Labels,
     Numbers,
     expression,
+    indices,
 )
 from exercises.engine.maths.functions import stack
 from exercises.engine.maths.shared_mistakes import mistakes_within, operations_within, outermost
@@ -37,7 +38,7 @@ class _CompletedStep(Step):
     _expression: Expression | None
 
     @classmethod
-    def of(cls, step: Step, asked: Expression | None, **fields: Any) -> Step:
+    def of(cls, step: Step, asked: Expression | None, **fields: Any) -> Self:
         made = object.__new__(cls)
         vars(made).update(vars(step), _source=step, _expression=asked, **fields)
         del vars(made)["prompt"], vars(made)["hints"]
@@ -89,7 +90,6 @@ class StepMaths:
 
     def __init__(self, step: Step, asked: Expression, decimals: int) -> None:
         self.expression, self.precision = asked, step.precision(decimals)
-        self.fixed_slack = 0 if step.figures else step.tolerance(decimals)
         fields: dict[str, Any] = {}
         if not (step.slack or step.exact) and (
             step.figures or asked._places > self.precision.digits
@@ -122,8 +122,10 @@ class StepMaths:
         return found
 
     def _limit(self, leniency: float) -> Any:
-        """On the allowance. It counts from the edge of a slack that the step fixes."""
-        return leniency * most_drift(self.expression, self.precision) + self.fixed_slack
+        """How far the allowance may reach. Any slack that the kind itself set is added to it."""
+        step = self.step._source
+        fixed_slack = 0 if step.figures else step.tolerance(self.precision.digits)
+        return leniency * most_drift(self.expression, self.precision) + fixed_slack
 
     def outer_cells(self, leniency: float = 1) -> tuple[Cells, Cells]:
         """Bounds on `honest_cells` that are far quicker to find, and settle most questions."""
@@ -160,14 +162,14 @@ class StepMaths:
         shape, numbers = self.step.shape, self.expression.value
         serials = self._cells(np.arange(numbers.size, dtype=float).reshape(numbers.shape))
         cells = self._cells(numbers)
-        idle = [
+        idle = {
             serials[key] for key in cells if not shape.counts(key) or shape.rests(key, cells[key])
-        ]
-        shown = np.isin(np.arange(numbers.size), idle, invert=True).reshape(numbers.shape)
+        }
+        shown = {at for serial, at in enumerate(indices(numbers.shape)) if serial not in idle}
         precision = self.precision if self.step.slack else Precision(6)
         with np.errstate(all="ignore"):
             return worked_lines(
-                self.expression, precision, self.step.symbol, self._labels, shown.__getitem__
+                self.expression, precision, self.step.symbol, self._labels, shown.__contains__
             )
 
     @property

@@ -1,12 +1,13 @@
 """Judging a derivation: which move lost which arc, and what belief lay behind it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import ClassVar
 
 from exercises.authoring import Block, Frame, Lines, Mistake, Parse, Run, say
+from exercises.engine.cached import cached_property
 from exercises.parsing.sentence_givens import arcs_between
 from exercises.parsing.transition_pictures import move_frames, pile
 from exercises.parsing.transitions import (
@@ -165,3 +166,10 @@ class Derivations(ABC):
                 return [*self.key[:done], move, *self.oracle.derivation(state.after(move))]
             state = state.after(sound)
         return self.key
+
+
+@lru_cache(maxsize=1024)
+def mistaken_moves(machine: type[Derivations], oracle: Oracle) -> Mapping[Mistake, list[str]]:
+    """What each belief gives, where that is not the key. It depends on the tree, not the words."""
+    wordless = machine(oracle, ())
+    return {each: moves for each, moves in wordless.mistaken().items() if moves != wordless.key}

@@ -3,7 +3,6 @@
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -21,7 +20,8 @@ from exercises.authoring import (
     Trace,
     say,
 )
-from exercises.parsing.derivations import Derivations
+from exercises.engine.cached import cached_property
+from exercises.parsing.derivations import Derivations, mistaken_moves
 from exercises.parsing.sentence_givens import (
     LongSentence,
     SentenceGivens,
@@ -80,10 +80,9 @@ class TaskGivens(SentenceGivens, Start):
         """To run moves takes no tree, so any will do."""
         return self.machine(self.heads or (0,) * len(self.words))
 
-    @cached_property
-    def mistaken(self) -> dict[Mistake, list[str]]:
-        key = self.derivations.key
-        return {each: moves for each, moves in self.derivations.mistaken().items() if moves != key}
+    @property
+    def mistaken(self) -> Mapping[Mistake, list[str]]:
+        return mistaken_moves(type(self.derivations), self.derivations.oracle)
 
     def named(self, words: Sequence[int]) -> list[str]:
         return [self.names[word] for word in words]

@@ -24,7 +24,7 @@ from grader.audit.simulated_students import HABITS, Habit, Student, miswritten
 from grader.marking.diagnosis import follow
 from grader.marking.follower import Script
 from grader.marking.marks import Marks, mark, marks_from
-from grader.marking.method_marks import steps_reached
+from grader.marking.method_marks import steps_reached, usual_slip
 from grader.marking.policy import DEFAULT_POLICY, Policy
 from grader.marking.traces import single_mend
 
@@ -152,13 +152,10 @@ def _is_one_move_off(asked: Asked, mistake: Mistake) -> bool:
 
 def _keeps_too_much(problem: Problem, policy: Policy, marks: Marks, mistake: str) -> bool:
     """It should lose its share and more than a slip does, or else all the steps that it reaches."""
-    key, reached = key_steps(problem), steps_reached(problem, mistake)
+    reached = steps_reached(problem, mistake)
     if not any(marks.steps[name].score for name in reached):
         return False
-    cells = (len(key[name].step.shape.earning(key[name].cells)) or 1 for name in reached)
-    slip = mean(
-        marks.steps[name].out_of / count for name, count in zip(reached, cells, strict=True)
-    )
+    slip = usual_slip(problem, reached, {name: marks.steps[name].out_of for name in reached})
     lost = 1 - _share(marks)
     return lost < policy.method_cost - 1e-6 or lost <= slip / marks.out_of
 

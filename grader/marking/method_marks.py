@@ -5,12 +5,12 @@ later steps whose values it changes, and never to any other: showing wrong worki
 earn less than leaving those steps blank.
 """
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
-from statistics import mean
+from statistics import fmean
 from typing import Any
 
 from exercises.engine.ask import Ask, Asked
-from exercises.engine.fair_draw import main_mistakes
 from exercises.engine.problem import Problem, key_steps, steps_met
 from exercises.engine.step import Step, near
 from grader.marking.follower import Follower
@@ -30,20 +30,21 @@ def method_changes(
     """`scores` are what the cells alone have earned. Each misconception is charged once."""
     problem, scores, changes = follower.script.problem, dict(scores), Changes()
     for name, shown in _shown(follower, maxima).items():
-        losses = {step: _loss(follower, step, maxima[step] - scores[step]) for step in shown}
-        is_main = policy.method_cost and name in {each.name for each in main_mistakes(problem)}
-        if name not in policy.mistake_costs and not is_main:
+        is_firm = _is_firm([follower.judgements[step] for step in shown], follower.decimals)
+        is_charged = policy.method_cost and is_firm and _is_main(problem, name)
+        if name not in policy.mistake_costs and not is_charged:
             continue
+        losses = {step: _loss(follower, step, maxima[step] - scores[step]) for step in shown}
         reached = [step for step in {*shown, *steps_reached(problem, name)} if step in scores]
         reached.sort(key=list(scores).index)
         if name in policy.mistake_costs:
             due = policy.mistake_costs[name] * sum(maxima.values()) - sum(losses.values())
         else:
-            slip = BEYOND_A_SLIP * _usual_slip(problem, reached, maxima)
+            slip = BEYOND_A_SLIP * usual_slip(problem, reached, maxima)
             due = max(policy.method_cost * sum(maxima.values()), slip) - sum(losses.values())
         if due < 0 and name in policy.mistake_costs:
             amounts = _spread(-due, losses)
-        elif due > 0 and _is_firm([follower.judgements[step] for step in shown], follower.decimals):
+        elif due > 0 and is_firm:
             taken = _spread(due, {step: scores[step] for step in reached})
             amounts = {step: -amount for step, amount in taken.items()}
         else:
@@ -52,6 +53,11 @@ def method_changes(
             scores[step] += amount
             changes.setdefault(step, []).append((name, amount))
     return changes
+
+
+def _is_main(problem: Problem, name: str) -> bool:
+    steps = key_steps(problem).values()
+    return any(each.main and each.name == name for asked in steps for each in asked.mistakes)
 
 
 def _shown(follower: Follower, marked: Iterable[str]) -> dict[str, list[str]]:
@@ -117,6 +123,8 @@ def _is_firm(judgements: Sequence[Judgement], decimals: int) -> bool:
 
 def _is_like_a_slip(step: Step, written: float, right: float, decimals: int) -> bool:
     """One wrong digit, or a miscount or a lost carry, as in 19 for 21 or 0.94 for 1.04."""
+    if not math.isfinite(right):  # As after the logarithm of a 0 that the student wrote.
+        return False
     one, other = (step.print_cell(each, decimals) for each in (written, right))
     if len(one) == len(other) and sum(map(str.__ne__, one, other)) == 1:
         return True
@@ -124,32 +132,36 @@ def _is_like_a_slip(step: Step, written: float, right: float, decimals: int) -> 
     return any(near(abs(float(one) - float(other)), float(gap), 0) for gap in gaps)
 
 
-def _usual_slip(problem: Problem, steps: Sequence[str], maxima: Mapping[str, float]) -> float:
+def usual_slip(problem: Problem, steps: Sequence[str], maxima: Mapping[str, float]) -> float:
     """What one wrong cell costs in these steps, on average."""
     key = key_steps(problem)
     cells = {
         name: len(key[name].step.shape.earning(key[name].cells)) for name in steps if name in key
     }
-    return mean([maxima[name] / max(count, 1) for name, count in cells.items()] or [0])
+    return fmean([maxima[name] / max(count, 1) for name, count in cells.items()] or [0])
 
 
 class _Holding(Ask):
     """Works with one misconception wherever it applies, and otherwise without fault."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, key: Mapping[str, Asked], name: str) -> None:
         super().__init__()
-        self.name, self.written = name, dict[str, Any]()
+        self.key, self.name, self.written = key, name, dict[str, Any]()
+        self.has_erred = False
 
     def answer(self, asked: Asked) -> Any:
-        wrong = (value for each, value in asked.mistakes.items() if each.name == self.name)
-        value = next(wrong, asked.value)
-        self.written[asked.step.name] = cells = asked.step.shape.cells(value)
+        # Up to the first error the steps are the key's, whose mistakes are already worked out.
+        known = asked if self.has_erred else self.key.get(asked.step.name, asked)
+        wrong = [value for each, value in known.mistakes.items() if each.name == self.name]
+        self.has_erred |= bool(wrong)
+        cells = asked.step.shape.cells(wrong[0]) if wrong else asked.cells
+        self.written[asked.step.name] = cells
         return asked.step.shape.value(asked.step.shape.fitted(cells, asked.cells))
 
 
 def steps_reached(problem: Problem, mistake: str) -> list[str]:
     """The key's steps in which a student who holds this misconception writes something else."""
-    steps_met(problem, holding := _Holding(mistake))
+    steps_met(problem, holding := _Holding(key_steps(problem), mistake))
     return [
         name
         for name, asked in key_steps(problem).items()

@@ -7,6 +7,8 @@ since marking and drawing replay a problem many times and never look at them.
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import product
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -188,10 +190,10 @@ class Numbers(Expression):
     def _formula(self) -> Latex:
         if self._symbol or self.value.ndim:
             return notation.symbol(self._symbol or r"\ldots")
-        return notation.number(self.value, Precision(6))
+        return notation.number(float(self.value), Precision(6))
 
     def _arithmetic(self, at: Index, precision: Precision) -> Latex:
-        return notation.number(self.value[at], precision)
+        return notation.number(float(self.value[at]), precision)
 
     @cached_property
     def _places(self) -> float:
@@ -253,7 +255,7 @@ class Stage(Alias):
     """Gets lines of its own in a worked key, and is then used as plain numbers."""
 
     def _arithmetic(self, at: Index, precision: Precision) -> Latex:
-        return notation.number(self.value[at], precision)
+        return notation.number(float(self.value[at]), precision)
 
 
 class Either(Expression):
@@ -281,7 +283,11 @@ class Entrywise(Expression):
         return (form or self.operation.form).filled([part._formula() for part in self._parts])
 
     def _arithmetic(self, at: Index, precision: Precision) -> Latex:
-        filling = [part._arithmetic(_within(part, at), precision) for part in self._parts]
+        sizes = self.value.shape
+        filling = [
+            part._arithmetic(at if part.value.shape == sizes else _within(part, at), precision)
+            for part in self._parts
+        ]
         return self.operation.form.filled(filling)
 
     @cached_property
@@ -301,7 +307,13 @@ def _within(part: Expression, at: Index) -> Index:
     """The entry of a part that broadcasting brings to `at`."""
     sizes = part.value.shape
     own = at[len(at) - len(sizes) :]
-    return tuple(min(each, size - 1) for each, size in zip(own, sizes, strict=True))
+    return tuple([each if size > 1 else 0 for each, size in zip(own, sizes, strict=True)])
+
+
+@lru_cache(maxsize=256)
+def indices(sizes: tuple[int, ...]) -> tuple[Index, ...]:
+    """The index of each entry of an array of this size, row after row."""
+    return tuple(product(*map(range, sizes)))
 
 
 class Reduction(Expression):
@@ -324,10 +336,14 @@ class Reduction(Expression):
 
     def _arithmetic(self, at: Index, precision: Precision) -> Latex:
         (part,), axis = self._parts, self.axis
-        among = np.broadcast_to(self.among, part.value.shape)
         places = [(*at[:axis], each, *at[axis:]) for each in range(part.value.shape[axis])]
-        terms = [part._arithmetic(place, precision) for place in places if among[place]]
+        terms = [part._arithmetic(place, precision) for place in places if self._takes[place]]
         return self.fold.joined(terms) if terms else notation.number(0, precision)
+
+    @cached_property
+    def _takes(self) -> Any:
+        """For each entry of the part, whether it is `among` those that count."""
+        return np.full(self._parts[0].value.shape, self.among)
 
     @cached_property
     def _labels(self) -> Labels:
@@ -364,7 +380,7 @@ class Arrangement(Expression):
             if number < part.value.size:
                 break
             number -= part.value.size
-        return part, tuple(map(int, np.unravel_index(number, part.value.shape)))
+        return part, indices(part.value.shape)[number]
 
     def _arithmetic(self, at: Index, precision: Precision) -> Latex:
         part, origin = self.source(at)

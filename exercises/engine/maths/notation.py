@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from exercises.engine.precision import Precision, typeset
@@ -19,7 +20,9 @@ class Latex(NamedTuple):
     tightness: int = ATOM
 
 
+@lru_cache(maxsize=4096)
 def number(value: float, precision: Precision) -> Latex:
+    """As an operand in a worked line. A class's keys repeat the same few numbers."""
     finer = precision.finer(SPARE_DIGITS)
     if 0 < abs(value) < 1 and not finer.significant and abs(value) > 1e-12:
         # Dividing by 0.0003, or taking its logarithm, needs more than its first digit.
@@ -30,6 +33,7 @@ def number(value: float, precision: Precision) -> Latex:
     return Latex(text, SUM if text.startswith("-") else QUOTIENT if "times" in text else ATOM)
 
 
+@lru_cache(maxsize=512)
 def symbol(text: str) -> Latex:
     """An author's own LaTeX, which may be a whole formula."""
     outside, inner = text, re.compile(r"\{[^{}]*\}|\([^()]*\)")

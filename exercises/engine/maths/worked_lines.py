@@ -1,13 +1,20 @@
 """An expression's arithmetic, as the lines of a worked key."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
-import numpy as np
-
 from exercises.engine.blocks import Block, Formula, Lines, Text
 from exercises.engine.maths import notation
-from exercises.engine.maths.expression import Definition, Either, Expression, Index, Labels, Stage
+from exercises.engine.maths.expression import (
+    Definition,
+    Either,
+    Expression,
+    Index,
+    Labels,
+    Stage,
+    indices,
+)
 from exercises.engine.precision import Precision, typeset
 
 # Sums share a line while their LaTeX is no longer than this.
@@ -63,9 +70,9 @@ def _lines(
     is_stage: bool = False,
 ) -> list[Text]:
     sums = {}
-    for at in filter(is_shown, np.ndindex(node.value.shape)):
+    for at in filter(is_shown, indices(node.value.shape)):
         value, left = float(node.value[at]), node._arithmetic(at, precision).text
-        if np.isfinite(value) and left != notation.number(value, precision).text:
+        if math.isfinite(value) and left != notation.number(value, precision).text:
             sums[at] = f"{left} {_result(value, precision, is_stage)}"
     lines = []
     for row, in_row in groupby(sums, key=lambda at: at[:-1]):

@@ -1,7 +1,7 @@
 """Cells in rows and columns, whatever they hold."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import lru_cache
 from itertools import product
 from typing import Any
 
@@ -15,7 +15,7 @@ def numbered(count: int) -> tuple[str, ...]:
     return tuple(str(number) for number in range(1, count + 1))
 
 
-@cache
+@lru_cache(maxsize=256)
 def _places(height: int, width: int) -> tuple[Place, ...]:
     return tuple(product(range(height), range(width)))
 

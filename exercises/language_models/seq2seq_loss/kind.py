@@ -1,6 +1,6 @@
 """The cross-entropy loss of a decoder on one target sentence."""
 
-from functools import cached_property, partial
+from functools import partial
 from random import Random
 from typing import Any, Self
 
@@ -27,6 +27,7 @@ from exercises.authoring import (
     printed,
     say,
 )
+from exercises.engine.cached import cached_property
 from exercises.engine.maths import Expression, exp, log, symbol, total
 from exercises.errors import quoted
 from exercises.language_models.log_base import LOG_SIGNS, LogBase

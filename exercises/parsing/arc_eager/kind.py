@@ -1,7 +1,7 @@
 """Arc-eager parsing: derive the transitions for a tree, or run given transitions."""
 
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from random import Random
 
 from exercises.authoring import Block, Difficulty, Kind, Variation
@@ -69,7 +69,7 @@ def _need(difficulty: Difficulty, root_on_stack: bool, task: str) -> Need:
     length, moves = SIZES[difficulty]
     rules = Start(root_on_stack=root_on_stack)
 
-    @cache
+    @lru_cache(maxsize=4096)
     def objection(heads: tuple[int, ...]) -> str:
         if len(EagerOracle(heads, root_on_stack).derivation()) not in moves:
             return "taking too few or too many moves"

@@ -1,6 +1,5 @@
 """Scaled dot-product attention: one head, or one word in two sentences."""
 
-from functools import cached_property
 from random import Random
 from typing import Annotated, Self
 
@@ -20,6 +19,7 @@ from exercises.authoring import (
     printed,
     say,
 )
+from exercises.engine.cached import cached_property
 from exercises.engine.maths import Expression, symbol
 from exercises.parsing.grammar import draw_sentence
 from exercises.transformers import head
