@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from exercises.errors import InputError
 
 _MODULES = {
-    "web": ("fastapi", "latex2mathml", "uvicorn", "ziamath"),
+    "web": ("fastapi", "PIL", "uvicorn", "ziamath"),
     "lti": ("pylti1p3",),
     "postgres": ("psycopg",),
     "scan": ("cv2", "onnxruntime", "pi_heif", "rapidocr"),

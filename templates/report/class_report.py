@@ -12,7 +12,7 @@ from exercises.engine.rounding import rounded
 from grader.copying import Likeness
 from grader.marking.policy import USUAL_METHOD_COST
 from templates.environment import render
-from templates.report import plots
+from templates.report import charts
 
 
 @dataclass(frozen=True)
@@ -120,14 +120,21 @@ class ClassReport:
 def report_html(report: ClassReport, overrides: Path | None, is_served: bool = False) -> str:
     """A served report points to the staff pages, and one in a file to the commands."""
     measured = [
-        (report.label(i.name), i.share, i.discrimination)
-        for i in report.items
-        if i.share is not None
+        charts.QuestionRow(report.label(item.name), item.share, item.discrimination)
+        for item in report.items
+        if item.share is not None
     ]
-    pictures = {
-        "scores": plots.histogram(report.totals, report.out_of) if report.totals else None,
-        "questions": plots.question_bars(measured) if measured else None,
+    drawn = {
+        "scores": charts.histogram(report.totals, report.out_of) if report.totals else None,
+        "questions": charts.question_bars(measured) if measured else None,
     }
+    # A user's own report.html.j2 may show them as <img src="{{ pictures.scores }}">.
+    pictures = {name: svg and charts.data_address(svg) for name, svg in drawn.items()}
     return render(
-        "report.html.j2", overrides, report=report, pictures=pictures, is_served=is_served
+        "report.html.j2",
+        overrides,
+        report=report,
+        charts=drawn,
+        pictures=pictures,
+        is_served=is_served,
     )

@@ -1,8 +1,6 @@
 """What the commands of mishaps.py import as they go, so that no kill lands in an import."""
 # ruff: noqa: F401
 
-import matplotlib.backends.backend_svg
-import matplotlib.figure
 import numpy.ma
 import pydantic.dataclasses
 import pylatexenc.latex2text

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +16,7 @@ from stepmark.exam.print_run import font_warnings
 from stepmark.exam.roster import numbered_students
 from stepmark.exam.sheet_draws import Order, draw_sheets
 from stepmark.exam.workers import Workers
+from stepmark.files.png import png_bytes
 from stepmark.files.text import read_settings
 from stepmark.own_kinds import named_kind, own_fault
 from templates.environment import forget_templates
@@ -83,7 +83,7 @@ def _without_cover(pages: list[bytes], layout: dict[str, Any]) -> list[bytes]:
 def _pictures(pdf: bytes) -> list[bytes]:
     document, pictures = pypdfium2.PdfDocument(pdf), []
     for page in document:
-        page.render(PIXELS_PER_POINT).to_pil().save(png := BytesIO(), "PNG", compress_level=1)
-        pictures.append(png.getvalue())
+        bitmap = page.render(PIXELS_PER_POINT, rev_byteorder=True)
+        pictures.append(png_bytes(bitmap.to_numpy()))
     document.close()
     return pictures

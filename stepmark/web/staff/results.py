@@ -1,7 +1,6 @@
 """The class report and the downloads, each made as its file in the exam folder is."""
 
 import re
-import threading
 from base64 import b64encode
 from hashlib import sha256
 
@@ -26,16 +25,12 @@ router.include_router(unmatched.router)
 
 WAY_BACK = '<p><a href="/staff">Back to the staff pages</a></p>'
 
-# Matplotlib's settings are shared by all threads.
-_drawing = threading.Lock()
-
 
 @router.get("/staff/report")
 def report(site: TheSite, _: Instructor) -> Response:
     session, marks = site.session(), current_marks(site)
     made = class_report(session, marks, review_list(marks, site.store.decisions()))
-    with _drawing:
-        html = report_html(made, overrides(marks.exam.definition), is_served=True)
+    html = report_html(made, overrides(marks.exam.definition), is_served=True)
     content = placed(html.replace("<body>", f"<body>{WAY_BACK}", 1)).encode(errors="replace")
     return HTMLResponse(content, headers={"Content-Security-Policy": _allowing_styles_of(html)})
 

@@ -79,6 +79,7 @@ def test_what_waits_is_pending_and_grade_needs_no_extra(built, monkeypatch):
     scan_without_fault(built, monkeypatch, script, "007.pdf", slice(script.page_of("q2") - 1), 1)
     (built.folder / "exam/results/feedback/007.pages.pdf").unlink()
     bare = "import sys; sys.modules.update(cv2=None, rapidocr=None, onnxruntime=None, fastapi=None)"
+    bare += "; sys.modules.update(PIL=None)"
     grade = "from stepmark.cli.main import main; main(['grade', 'exam'])"
     subprocess.run([sys.executable, "-c", f"{bare}; {grade}"], check=True, capture_output=True)
     first, *_, last = page_texts("exam/results/feedback/007.pages.pdf")
