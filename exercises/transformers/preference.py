@@ -10,7 +10,6 @@ from pydantic import BeforeValidator, Field, model_validator
 from exercises.authoring import (
     Ask,
     Block,
-    Conventions,
     Difficulty,
     Kind,
     Mistake,
@@ -24,8 +23,9 @@ from exercises.authoring import (
     printed,
     say,
 )
+from exercises.engine.log_base import LOG_SIGNS, LogBase, likeliest_wrong_base
 from exercises.engine.maths import Expression, either, exp, log, mean, sigmoid, symbol, total
-from exercises.language_models.log_base import LOG_SIGNS, LogBase, likeliest_wrong_base
+from exercises.engine.three_decimals import ThreeDecimals
 
 NO_REFERENCE = Mistake(
     "no-reference",
@@ -68,8 +68,7 @@ def _listed(numbers: object) -> object:
 PerPair = Annotated[Row, BeforeValidator(_listed), Size("pairs", most=12)]
 
 
-class Loss(Conventions):
-    decimals: int = Field(3, ge=2, le=6, description="Decimal places asked for")
+class Loss(ThreeDecimals):
     log_base: LogBase = Field("e", description="The base of the logarithm in the loss")
     batch: Literal["mean", "sum"] = Field(
         "mean", description="Whether the batch's loss is the mean or the sum of the pairs' losses"

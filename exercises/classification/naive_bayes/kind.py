@@ -20,8 +20,8 @@ from exercises.authoring import (
 )
 from exercises.classification.naive_bayes.corpus import draw_corpus
 from exercises.classification.naive_bayes.givens import NaiveBayes, Options
+from exercises.engine.log_base import BASE_VALUES, LOG_SIGNS, LOGARITHMS
 from exercises.engine.maths import Expression, log, product, symbol, total, where
-from exercises.language_models.log_base import LOG_SIGNS, LOGARITHMS
 
 UNIFORM_PRIOR = Mistake("uniform-prior", "You gave every class the same prior. Use its share.")
 OTHER_PRIOR = Mistake(
@@ -263,8 +263,8 @@ def draw(random: Random, difficulty: Difficulty, options: Options) -> NaiveBayes
     solver = Ask()
     work(given, solver)
     *_, second, best = np.sort(solver.asked["scores"].value)
-    lead = float(np.e if given.log_base == "e" else given.log_base) ** (best - second)
-    return given if round(lead if given.score == "log" else best / second, 9) > CLEAR_LEAD else None
+    lead = BASE_VALUES[given.log_base] ** (best - second) if given.score == "log" else best / second
+    return given if round(lead, 9) > CLEAR_LEAD else None
 
 
 def is_instructive(given: NaiveBayes) -> bool:

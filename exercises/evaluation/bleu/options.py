@@ -4,17 +4,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from exercises.authoring import Conventions, Real
+from exercises.authoring import Real
+from exercises.engine.three_decimals import ThreeDecimals
 
 Order = Annotated[int, Field(ge=1, le=4)]
 Beta = Annotated[Real, Field(gt=0, le=10)]
 
 
-class Scoring(Conventions):
-    decimals: int = Field(3, ge=2, le=6, description="Decimal places asked for")
-
-
-class BleuRules(Scoring):
+class BleuRules(ThreeDecimals):
     reference_length: Literal["closest", "shortest"] = Field(
         "closest",
         description="With several references, the one whose length is used in BLEU's brevity "
@@ -28,13 +25,13 @@ class BleuRules(Scoring):
     percent: bool = Field(False, description="Give BLEU from 0 to 100, and not from 0 to 1")
 
 
-class RougeRules(Scoring):
+class RougeRules(ThreeDecimals):
     rouge: Literal["f", "recall"] = Field(
         "f", description="Whether each ROUGE score is an F1 score or just the recall"
     )
 
 
-class ChrfRules(Scoring):
+class ChrfRules(ThreeDecimals):
     beta: Beta = Field(2, description="chrF's β, by which recall counts for more than precision")
     keeps_spaces: bool = Field(False, description="chrF counts a space as a character")
 

@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from exercises.authoring import Block, Lines, Words, say
+from exercises.engine.three_decimals import ThreeDecimals
 from exercises.errors import quoted
-from exercises.evaluation.bleu.options import Scoring
 
 MOST_WORDS = 25
 
@@ -25,7 +25,7 @@ def _is_punctuation(character: str) -> bool:
     return unicodedata.category(character).startswith("P")
 
 
-class Texts(Scoring):
+class Texts(ThreeDecimals):
     lowercase: bool = False
     punctuation: Literal["attached", "separate", "dropped"] = "attached"
 

@@ -8,8 +8,9 @@ from pydantic import Field, model_validator
 
 from exercises.authoring import Ask, Block, Difficulty, Mistake, Size, Step, Table, Task, Words, say
 from exercises.engine.maths import stack, symbol
+from exercises.engine.three_decimals import ThreeDecimals
 from exercises.evaluation.metrics.f_measure import AS_SHARES, share
-from exercises.evaluation.metrics.options import Options, Scored
+from exercises.evaluation.metrics.options import Options
 from exercises.evaluation.metrics.relations import CONFUSED_WITH, relations_of
 from exercises.parsing.grammar import draw_sentence
 
@@ -49,7 +50,7 @@ class Outcome(NamedTuple):
     right_label: bool
 
 
-class Attachment(Scored):
+class Attachment(ThreeDecimals):
     task: Literal["attachment"] = "attachment"
     words: Annotated[Words, Size("n")]
     gold: Arcs

@@ -8,6 +8,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from exercises.authoring import Ask, Block, Difficulty, Mistake, Table, Task, say
+from exercises.engine.three_decimals import ThreeDecimals
 from exercises.errors import quoted
 from exercises.evaluation.metrics.bracketing import (
     Bracket,
@@ -18,7 +19,7 @@ from exercises.evaluation.metrics.bracketing import (
     read_tree,
 )
 from exercises.evaluation.metrics.f_measure import AS_SHARES, ZERO_RULE, Counts, ask_matches
-from exercises.evaluation.metrics.options import Options, Scored
+from exercises.evaluation.metrics.options import Options
 from exercises.parsing.grammar import draw_sentence
 
 OTHER_LABEL_RULE = Mistake(
@@ -40,7 +41,7 @@ LABELS = ("NP", "VP", "PP", "ADJP", "ADVP")
 TreeText = Annotated[str, Field(max_length=1000), AfterValidator(lambda text: str(read_tree(text)))]
 
 
-class Brackets(Scored):
+class Brackets(ThreeDecimals):
     task: Literal["brackets"] = "brackets"
     gold: TreeText
     system: TreeText

@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from exercises.authoring import Size, Table
 from exercises.classification.class_names import ClassName, require_distinct
-from exercises.evaluation.metrics.options import Scored
+from exercises.engine.three_decimals import ThreeDecimals
 
 MOST_CLASSES = 8
 
@@ -24,7 +24,7 @@ LABEL_SETS = [
 ]
 
 
-class Confusion(Scored):
+class Confusion(ThreeDecimals):
     matrix: Annotated[
         tuple[tuple[Count, ...], ...], Field(min_length=2), Size("c", "c", most=MOST_CLASSES)
     ]

@@ -44,9 +44,3 @@ class Options(Conventions):
         description="In the task kappa, estimate chance agreement from each annotator's separate "
         "shares of the classes (Cohen), or from their pooled shares",
     )
-
-
-class Scored(Conventions):
-    """Rival methods often agree to two decimals, so scores are asked to three."""
-
-    decimals: int = Field(3, ge=2, le=6, description="Decimal places asked for")

@@ -8,10 +8,11 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import AfterValidator
 
 from exercises.authoring import Ask, Block, Difficulty, Mistake, Size, Table, Task, Words, say
+from exercises.engine.three_decimals import ThreeDecimals
 from exercises.errors import quoted
 from exercises.evaluation.metrics.f_measure import AS_SHARES, ZERO_RULE, Counts, ask_matches
 from exercises.evaluation.metrics.news import draw_news
-from exercises.evaluation.metrics.options import Options, Scored, StrayTag
+from exercises.evaluation.metrics.options import Options, StrayTag
 
 SCORES_TAGS = Mistake(
     "scores-tags", "You counted tags. Count whole spans, however many words each has.", main=True
@@ -52,7 +53,7 @@ def _in_bio(tags: tuple[str, ...]) -> tuple[str, ...]:
 Tags = Annotated[Words, AfterValidator(_in_bio), Size("n")]
 
 
-class Spans(Scored):
+class Spans(ThreeDecimals):
     task: Literal["spans"] = "spans"
     words: Annotated[Words | None, Size("n")] = None
     gold: Tags

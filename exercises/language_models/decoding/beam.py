@@ -19,6 +19,7 @@ from exercises.authoring import (
     printed,
     say,
 )
+from exercises.engine.log_base import BASE_VALUES, LOG_SIGNS, likeliest_wrong_base
 from exercises.engine.maths import Expression, log, product, stack, symbol, total
 from exercises.errors import counted
 from exercises.language_models.decoding.next_words import (
@@ -42,7 +43,6 @@ from exercises.language_models.decoding.search import (
     is_possible,
     next_round,
 )
-from exercises.language_models.log_base import LOG_SIGNS, likeliest_wrong_base
 
 LAST_STEP_RANKS = Mistake(
     "ranks-by-last-step",
@@ -281,7 +281,7 @@ def _ask_normalised(given: Beam, ask: Ask, beam: Mapping[Output, Expression]) ->
 def _as_probability(given: Beam, score: Expression) -> float:
     if not given.has_logs:
         return float(score)
-    return float(np.power(np.e if given.log_base == "e" else float(given.log_base), score.value))
+    return float(np.power(BASE_VALUES[given.log_base], score.value))
 
 
 def work(given: Beam, ask: Ask) -> None:

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from exercises.authoring import Conventions, Real
-from exercises.language_models.log_base import LogBase
+from exercises.engine.log_base import LogBase
+from exercises.engine.three_decimals import ThreeDecimals
 
 Temperature = Annotated[Real, Field(ge=0.05, le=100)]
 Mass = Annotated[Real, Field(gt=0, le=1)]
@@ -20,8 +21,7 @@ class NucleusRule(Conventions):
     )
 
 
-class SamplingRules(NucleusRule):
-    decimals: int = Field(3, ge=2, le=6, description="Decimal places asked for")
+class SamplingRules(ThreeDecimals, NucleusRule):
     temperature_first: bool = Field(
         True,
         description="In the task sampling, apply the temperature before top-k and top-p, and not "
@@ -32,8 +32,7 @@ class SamplingRules(NucleusRule):
     )
 
 
-class BeamRules(Conventions):
-    decimals: int = Field(3, ge=2, le=6, description="Decimal places asked for")
+class BeamRules(ThreeDecimals):
     finished: Literal["shrinks", "competes"] = Field(
         "shrinks",
         description="In beam search, a finished hypothesis is set aside and the beam shrinks, or "

@@ -8,7 +8,6 @@ from pydantic import Field, model_validator
 from exercises.authoring import (
     Ask,
     Block,
-    Conventions,
     Difficulty,
     Mistake,
     Size,
@@ -19,8 +18,9 @@ from exercises.authoring import (
     printed,
     say,
 )
+from exercises.engine.log_base import LOG_SIGNS, LogBase, likeliest_wrong_base
 from exercises.engine.maths import Expression, either, log, symbol, total
-from exercises.language_models.log_base import LOG_SIGNS, LogBase, likeliest_wrong_base
+from exercises.engine.three_decimals import ThreeDecimals
 from exercises.language_models.ngram.options import Options
 from exercises.language_models.ngram.sentences import NO_MINUS
 from exercises.language_models.probabilities import Probability, draw_distribution, require_total
@@ -44,9 +44,8 @@ NEGATED = Mistake(
 Distribution = tuple[Annotated[Probability, Field(gt=0)], ...]
 
 
-class Entropy(Conventions):
+class Entropy(ThreeDecimals):
     task: Literal["entropy"] = "entropy"
-    decimals: int = Field(3, ge=2, le=6)
     words: Annotated[Words, Size("n", most=10)]
     p: Annotated[Distribution, Size("n")]
     q: Annotated[Distribution | None, Size("n")] = None

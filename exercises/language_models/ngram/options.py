@@ -4,8 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from exercises.authoring import Conventions, Real
-from exercises.language_models.log_base import LogBase
+from exercises.authoring import Real
+from exercises.engine.log_base import LogBase
+from exercises.engine.three_decimals import ThreeDecimals
 
 Order = Annotated[int, Field(ge=1, le=3)]
 Pseudocount = Annotated[Real, Field(ge=0, le=10)]
@@ -13,10 +14,9 @@ Share = Annotated[Real, Field(gt=0, lt=1)]
 FirstWeight = Literal["longest", "unigram"]
 
 
-class Counting(Conventions):
+class Counting(ThreeDecimals):
     """How sentences are padded, and what is counted."""
 
-    decimals: int = Field(3, ge=2, le=6, description="Decimal places asked for")
     start_markers: int | None = Field(
         None,
         ge=0,

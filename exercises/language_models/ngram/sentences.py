@@ -7,9 +7,9 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from exercises.authoring import Ask, Block, Difficulty, Mistake, Step, Task, Words, say
+from exercises.engine.log_base import LOG_SIGNS, LogBase, likeliest_wrong_base
 from exercises.engine.maths import Expression, exp, log, product, stage, symbol, total
 from exercises.errors import counted, quoted
-from exercises.language_models.log_base import LOG_SIGNS, LogBase, likeliest_wrong_base
 from exercises.language_models.ngram.corpus import (
     DIVIDES_BY_WORD,
     NO_END_MARKER,

@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 
 from exercises.authoring import Conventions, Difficulty, Real, Words
 from exercises.engine.maths import Expression, symbol
+from exercises.engine.three_decimals import ThreeDecimals
 from exercises.errors import quoted, suggestion
 from exercises.neural.backprop.chain_rule import side_of_zero
 from exercises.neural.backprop.formulas import (
@@ -41,9 +42,7 @@ class Options(Conventions):
     )
 
 
-class Backprop(Conventions):
-    # A slope such as 0.105 is too coarse at two decimals.
-    decimals: int = Field(3, ge=2, le=6, description="Decimal places asked for")
+class Backprop(ThreeDecimals):
     graph: tuple[Line, ...] = Field(min_length=1, max_length=12)
     inputs: dict[str, Real] = Field(min_length=1, max_length=12)
     parameters: Words | None = None

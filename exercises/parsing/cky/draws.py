@@ -14,7 +14,7 @@ from exercises.parsing.cky.algorithm import Entry, Parser, count_parses, trees_o
 from exercises.parsing.cky.estimation import Treebank
 from exercises.parsing.cky.normal_form import LONG_ROWS, UNIT_ROWS, Conversion
 from exercises.parsing.cky.notation import nodes_of, rule_at, rules_of, symbols_of
-from exercises.parsing.cky.probabilistic import Scores, Scoring
+from exercises.parsing.cky.probabilistic import INSIDE_IN_LOGS, Scores, Scoring
 from exercises.parsing.cky.recognition import FEWEST_ROWS as PARSE_ROWS
 from exercises.parsing.cky.recognition import Recognition
 from exercises.parsing.cky.tree_probability import OneTree
@@ -40,7 +40,7 @@ class Options(Conventions):
     @model_validator(mode="after")
     def _sums_need_probabilities(self) -> Self:
         if self.task == "inside" and self.scores != "probabilities":
-            raise ValueError("the task 'inside' adds probabilities, so it cannot use logarithms.")
+            raise ValueError(INSIDE_IN_LOGS)
         return self
 
 

@@ -19,6 +19,7 @@ from exercises.authoring import (
     Step,
     say,
 )
+from exercises.engine.log_base import BASE_OF_SCORES, LOG_SIGNS
 from exercises.engine.maths import Expression, largest, log, stack, symbol, total
 from exercises.parsing.cky.algorithm import Entry, Forest, Span, Way, phrases_of, spans_of, trees_of
 from exercises.parsing.cky.notation import RuleTable, grammar_table
@@ -61,10 +62,10 @@ TREE_HINTS = (
     "At each entry, go on to the two children that gave it its number.",
 )
 
+INSIDE_IN_LOGS = "the task 'inside' adds probabilities, so it cannot use logarithms."
 UNUSED = "Rules that the sentence cannot use may be left out."
 
 Scores = Literal["probabilities", "log2", "ln"]
-LOGS = {"log2": ("2", r"\log_2"), "ln": ("e", r"\ln")}
 FIGURES = 3
 # A chart's numbers, as expressions or plain.
 Numbers = Mapping[Entry, Any]
@@ -77,12 +78,16 @@ class Scoring(Parsing):
 
     @property
     def in_logs(self) -> bool:
-        return self.scores in LOGS
+        return self.scores in BASE_OF_SCORES
+
+    @property
+    def log_sign(self) -> str:
+        return LOG_SIGNS[BASE_OF_SCORES[self.scores]]
 
     @model_validator(mode="after")
     def _has_an_answer(self) -> Self:
         if self.task == "inside" and self.in_logs:
-            raise ValueError("the task 'inside' adds probabilities, so it cannot use logarithms.")
+            raise ValueError(INSIDE_IN_LOGS)
         if not self.parses:
             raise ValueError(f"the grammar gives the sentence no parse as {self.start}.")
         return self
@@ -91,7 +96,7 @@ class Scoring(Parsing):
 def _recurrence(given: Scoring) -> str:
     rule, parts = r"P(A \to B\,C)", ["p(B, i, k)", "p(C, k, j)"]
     if given.in_logs:
-        terms = " + ".join([f"{LOGS[given.scores][1]} {rule}", *parts])
+        terms = " + ".join([f"{given.log_sign} {rule}", *parts])
         return rf"p(A, i, j) = \max_{{B, C, k}} ({terms})"
     fold = r"\max" if given.task == "best" else r"\sum"
     return rf"p(A, i, j) = {fold}_{{B, C, k}} " + r" \times ".join([rule, *parts])
@@ -102,7 +107,7 @@ def statement(given: Scoring) -> list[Block]:
         "best": ("most probable parse of “%s” by CKY", "the probability of its best tree"),
         "inside": ("probability of “%s” by the inside algorithm", "its inside probability"),
     }[given.task]
-    kept = f"${LOGS[given.scores][1]}$ of {kept}" if given.in_logs else kept
+    kept = f"${given.log_sign}$ of {kept}" if given.in_logs else kept
     return [
         say(
             f"Find the {aim}. Each rule's probability is in brackets. {UNUSED}",
@@ -139,7 +144,7 @@ def work(given: Scoring, ask: Ask) -> None:
 
 def _terms(given: Scoring, way: Way, chart: Numbers) -> list[Any]:
     rule = symbol("P", given.rules[str(way.rule)])
-    rule = log(rule, LOGS[given.scores][0]) if given.in_logs else rule
+    rule = log(rule, BASE_OF_SCORES[given.scores]) if given.in_logs else rule
     return [rule, *(chart[child] for child in way.children)]
 
 

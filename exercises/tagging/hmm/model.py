@@ -21,7 +21,8 @@ from exercises.authoring import (
     printed,
     say,
 )
-from exercises.engine.maths import Expression, log, symbol
+from exercises.engine.log_base import BASE_OF_SCORES, LOG_SIGNS
+from exercises.engine.maths import Expression, log
 from exercises.errors import quoted, suggestion
 
 TRANSPOSES = Mistake(
@@ -37,7 +38,6 @@ NO_STOP = Mistake(
 Scores = Literal["probabilities", "log2", "ln", "weights"]
 Direction = Literal["from", "to"]
 
-LOGS = {"log2": ("2", r"\log_2"), "ln": ("e", r"\ln")}
 START, STOP = "start", "stop"
 MOST_TAGS = 8
 MOST_WORDS = 8
@@ -80,13 +80,17 @@ class Model(Conventions):
         return self.scores == "probabilities"
 
     @property
+    def log_sign(self) -> str:
+        """In LaTeX. It is empty unless the scores are logarithms."""
+        return LOG_SIGNS[BASE_OF_SCORES[self.scores]] if self.scores in BASE_OF_SCORES else ""
+
+    @property
     def figures(self) -> int | None:
         return 3 if self.multiplies else None
 
-    def score(self, name: str, numbers: Any, *labels: Sequence[str]) -> Expression:
-        """Numbers from the tables, as they enter a path's score."""
-        given = symbol(name, numbers, *labels)
-        return log(given, LOGS[self.scores][0]) if self.scores in LOGS else given
+    def as_score(self, numbers: Expression) -> Expression:
+        """Numbers from the tables, or their logarithms if the scores are logarithms."""
+        return log(numbers, BASE_OF_SCORES[self.scores]) if self.log_sign else numbers
 
     def along(self, *scores: Any) -> Any:
         """Along a path, probabilities multiply, and logarithms and weights add."""
@@ -113,7 +117,7 @@ class Model(Conventions):
         least = min(*self.start, leaving.min(), emitted.min())
         if least < 0:
             raise ValueError('a probability is negative. For weights, set scores = "weights".')
-        if least == 0 and self.scores in LOGS:
+        if least == 0 and self.log_sign:
             raise ValueError('a probability of 0 has no logarithm. Use scores = "probabilities".')
         totals = {"`start`": sum(self.start)}
         for tag, row, column in zip(self.tags, leaving, emitted.T, strict=True):
@@ -132,9 +136,7 @@ def model_blocks(given: Model) -> list[Block]:
         [tag, *(printed(given.emissions[w][at]) for w in words)]
         for at, tag in enumerate(given.tags)
     ]
-    in_logs = (
-        f" Work in logarithms, with ${LOGS[given.scores][1]}$." if given.scores in LOGS else ""
-    )
+    in_logs = f" Work in logarithms, with ${given.log_sign}$." if given.log_sign else ""
     return [
         say(
             f"The tables hold {numbers}: the transitions between tags, and each tag's emissions "

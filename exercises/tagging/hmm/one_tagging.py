@@ -6,10 +6,9 @@ from typing import Literal, Self
 from pydantic import model_validator
 
 from exercises.authoring import Ask, Block, Grid, Mistake, Step, Table, Words, say
-from exercises.engine.maths import concatenate, log, product, symbol, total
+from exercises.engine.maths import concatenate, product, symbol, total
 from exercises.errors import quoted, suggestion
 from exercises.tagging.hmm.model import (
-    LOGS,
     NO_START,
     NO_STOP,
     START,
@@ -75,7 +74,7 @@ def work(given: OneTagging, ask: Ask) -> None:
     )
 
     factors, count = concatenate([transitions, emissions]), len(transitions)
-    terms = log(factors, LOGS[given.scores][0]) if given.scores in LOGS else factors
+    terms = given.as_score(factors)
     each = list(terms.value)
     wrong = {
         NO_EMISSIONS: given.along(*each[:count]),
@@ -88,8 +87,8 @@ def work(given: OneTagging, ask: Ask) -> None:
 
 
 def _score_step(given: OneTagging) -> Step:
-    if given.scores in LOGS:
-        prompt = f"${LOGS[given.scores][1]}$ of the joint probability of the words and tags."
+    if given.log_sign:
+        prompt = f"${given.log_sign}$ of the joint probability of the words and tags."
         rule = "Add up their logarithms."
     elif given.multiplies:
         prompt, rule = "The joint probability of the words and tags.", "Multiply them all."

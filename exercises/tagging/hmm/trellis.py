@@ -8,9 +8,8 @@ import numpy as np
 from pydantic import model_validator
 
 from exercises.authoring import Ask, Block, Frame, Labels, Mistake, Step, Table, printed, say
-from exercises.engine.maths import Expression, largest, total
+from exercises.engine.maths import Expression, largest, symbol, total
 from exercises.tagging.hmm.model import (
-    LOGS,
     NO_START,
     NO_STOP,
     TRANSPOSES,
@@ -103,11 +102,11 @@ def statement(given: Trellis) -> list[Block]:
 
 def work(given: Trellis, ask: Ask) -> None:
     fold = largest if given.task == "viterbi" else total
-    start = given.score(r"\pi", given.start, given.tags)
-    transitions = given.score("a", given.from_to, given.tags, given.tags)
+    start = given.as_score(symbol(r"\pi", given.start, given.tags))
+    transitions = given.as_score(symbol("a", given.from_to, given.tags, given.tags))
     columns: list[Expression] = []
     for at, word in enumerate(given.sentence, 1):
-        emitted = given.score("b", given.emissions[word], given.tags)
+        emitted = given.as_score(symbol("b", given.emissions[word], given.tags))
         if columns:
             column = given.along(fold(given.along(columns[-1][:, None], transitions), 0), emitted)
             wrong = _wrong_columns(given, columns[-1].value, transitions.value, emitted.value)
@@ -117,8 +116,9 @@ def work(given: Trellis, ask: Ask) -> None:
         pictures = partial(_column_frames, given, [*columns, column], transitions.value)
         columns.append(ask(_column_step(given, at), column, wrong, pictures=pictures))
 
-    last = columns[-1]
-    endings = given.along(last, given.score("s", given.stop, given.tags)) if given.stop else last
+    endings = last = columns[-1]
+    if given.stop:
+        endings = given.along(last, given.as_score(symbol("s", given.stop, given.tags)))
     wrong = {NO_STOP: fold(last)} if given.stop else {}
     if given.task == "forward":
         ask(_total_step(given), total(endings), wrong | {MAXIMISES: largest(endings)})
@@ -133,12 +133,11 @@ def work(given: Trellis, ask: Ask) -> None:
 
 def _column_step(given: Trellis, at: int) -> Step:
     letter, fold = given.letter, r"\max_i" if given.task == "viterbi" else r"\sum_i"
-    taken = LOGS[given.scores][1] if given.scores in LOGS else ""
     join = r" \times " if given.multiplies else " + "
-    arriving = f"{letter}_{{t-1}}(i){join}{taken} a_{{ij}}"
+    arriving = f"{letter}_{{t-1}}(i){join}{given.log_sign} a_{{ij}}"
     hints = (
         "Reach each tag from every tag of the word before, and then emit this word.",
-        f"${letter}_t(j) = {fold} ({arriving}){join}{taken} b_j$, "
+        f"${letter}_t(j) = {fold} ({arriving}){join}{given.log_sign} b_j$, "
         "where $a$ is a transition and $b$ an emission.",
     )
     return Step(
@@ -249,7 +248,7 @@ def _ask_for_path(
 def _short(given: Trellis, number: float) -> str:
     if given.multiplies:
         return f"{number:.3g}"
-    return printed(number, given.decimals if given.scores in LOGS else None)
+    return printed(number, given.decimals if given.log_sign else None)
 
 
 def _trellis(

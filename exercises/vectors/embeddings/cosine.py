@@ -9,7 +9,8 @@ from pydantic import model_validator
 
 from exercises.authoring import Ask, Block, Difficulty, Mistake, Row, Step, Task, Token, say
 from exercises.engine.maths import Expression, cosine, dot, either, norm, symbol
-from exercises.vectors.embeddings.options import Options, ThreeDecimals
+from exercises.engine.three_decimals import ThreeDecimals
+from exercises.vectors.embeddings.options import Options
 from exercises.vectors.ranking import are_apart, ask_ranking, best_first
 from exercises.vectors.vocabulary import (
     THEMES,

@@ -4,12 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from exercises.authoring import Conventions
-from exercises.language_models.log_base import LogBase
-
-
-class ThreeDecimals(Conventions):
-    decimals: int = Field(3, ge=2, le=6, description="Decimal places asked for")
+from exercises.engine.log_base import LogBase
+from exercises.engine.three_decimals import ThreeDecimals
 
 
 class Weighting(ThreeDecimals):

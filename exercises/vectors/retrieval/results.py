@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from exercises.authoring import Block, Size, Table, say
-from exercises.vectors.retrieval.options import ThreeDecimals
+from exercises.engine.three_decimals import ThreeDecimals
 
 # A longer list is too wide for a row of a table.
 WIDEST = 12

@@ -1,5 +1,6 @@
-"""The base of a logarithm, as an option."""
+"""The base of a logarithm, as an option of a kind and as a question prints it."""
 
+import math
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator
@@ -13,8 +14,11 @@ LOGARITHMS = {
     "10": "logarithms to base 10",
 }
 LOG_SIGNS = {"e": r"\ln", "2": r"\log_2", "10": r"\log_{10}"}
+BASE_VALUES = {"e": math.e, "2": 2.0, "10": 10.0}
+# Some kinds name the logarithm in their option `scores`, as in scores = "log2".
+BASE_OF_SCORES = {"log2": "2", "ln": "e"}
 
 
 def likeliest_wrong_base(base: str) -> str:
-    """The name of the mistake of pressing a calculator's other key."""
+    """The name of the mistake made by pressing the wrong one of a calculator's ln and log keys."""
     return "natural-log" if base == "10" else "log-base-10"
