@@ -17,7 +17,6 @@ from stepmark.cli.output import (
     progress_bar,
     say,
     say_json,
-    show,
     warn,
 )
 
@@ -32,23 +31,31 @@ def demo(folder: Path, term: bool) -> None:
     """Run the whole job on a simulated class.
 
     Builds an exam of five kinds for 30 simulated students in DIR (default: stepmark-demo), has
-    them answer with slips and misconceptions, grades them, and shows one marked script.
+    them answer with slips and misconceptions, grades them, and lists the files to open.
     """
     from stepmark.exam.workers import Workers
-    from stepmark.jobs.demo import run_demo
-    from templates.terminal.script import script_view
+    from stepmark.jobs.demo import run_demo, slip_and_sequel
 
     if term:
         courses.demo_term(folder)
         return
     with Workers(progress_bar) as workers:
         report, script = run_demo(folder, workers)
-    show(script_view(script))
-    say("That is one marked script. All the students are simulated.")
-    summarise(report, folder)
-    say(f"Their sheet: {folder / 'handout' / script.student}.pdf")
-    say(f"Their key:   {folder / 'keys' / script.student}.pdf")
-    say("Next: `stepmark init my-exam` starts an exam of your own.")
+    totals = [result.total for result in report.marks.results if result.total is not None]
+    say(f"Built a different exam for each of {len(totals)} simulated students, and marked them.")
+    say(f"The mean is {sum(totals) / len(totals):.1f} of {script.out_of}.")
+    if steps := slip_and_sequel(script):
+        say(f"\nA slip is charged once. From the feedback of {script.student}:")
+        for step in steps:
+            say(f"  {step.place}  {f'{step.score} of {step.out_of}':10}  {step.feedback}")
+    pdf = f"{script.student}.pdf"
+    say("\nOpen these:")
+    say(f"  Their sheet       {folder / 'handout' / pdf}")
+    say(f"  Its worked key    {folder / 'keys' / pdf}")
+    say(f"  Their feedback    {folder / 'results' / 'feedback' / pdf}")
+    say(f"  The class report  {folder / 'results' / 'report.html'}")
+    say(f"  The gradebook     {folder / 'results' / 'gradebook.csv'}")
+    say("\nNext: `stepmark init my-exam` starts an exam of your own.")
 
 
 @click.command()

@@ -1,5 +1,6 @@
 """`demo`: the whole job, on a simulated class."""
 
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 
@@ -23,7 +24,7 @@ from stepmark.files.text import UNFINISHED, write_whole
 from stepmark.jobs.grade import GradeReport, grade
 from stepmark.store.connection import open_store
 from stepmark.store.records import Sheet
-from templates.marked_script import MarkedScript
+from templates.marked_script import MarkedScript, MarkedStep
 from templates.print.papers import answer_file
 from templates.print.views import QuestionView
 
@@ -32,7 +33,7 @@ SEED = "the demo's seed, which is no secret"
 
 
 def run_demo(root: Path, workers: Workers) -> tuple[GradeReport, MarkedScript]:
-    """Also gives one script to show."""
+    """Build, answer and grade the exam. Returns the report, and a script that is worth a look."""
     exam_file, roster, folder = root / "exam.toml", root / "roster.csv", ExamFolder(root)
     is_ours = exam_file.is_file() and SEED.encode() in exam_file.read_bytes()
     if not is_ours and any(not path.name.startswith(UNFINISHED) for path in root.glob("*")):
@@ -69,6 +70,17 @@ def simulated_answers(definition: Definition, sheet: Sheet) -> str:
         return typed_lines(step.shape, cells)
 
     return "# Written by a simulated student.\n" + answer_file(paper, None, lines)
+
+
+def slip_and_sequel(script: MarkedScript) -> list[MarkedStep]:
+    """The briefest example of a faulty step whose next step earned follow-through, if any."""
+    pairs = [
+        [step, sequel]
+        for question in script.questions
+        for step, sequel in pairwise(question.steps)
+        if step.verdict in ("partial", "wrong") and sequel.verdict == "follow-through"
+    ]
+    return min(pairs, key=lambda pair: len(pair[0].feedback), default=[])
 
 
 def _interest(result: Result) -> tuple[int, float]:

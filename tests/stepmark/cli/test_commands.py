@@ -18,8 +18,9 @@ def test_the_demo_marks_a_simulated_class_beside_a_users_own_grader_module(desk)
     desk.write("grader.py", "raise SystemExit('shadowed')")
     command = [Path(sys.executable).with_name("stepmark"), "demo", "exam"]
     said = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    assert "follow-through" in said
-    assert "All the students are simulated" in said
+    assert "30 simulated students" in said and "Right, given your own earlier values" in said
+    assert len(said.splitlines()) < 20
+    assert [Path(name).is_file() for name in re.findall(r"exam/\S+", said)] == [True] * 5
     totals = list(map(float, desk.totals().values()))
     assert len(totals) == 30
     assert 8 < min(totals) < max(totals) <= 20
