@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from exercises.errors import InputError
 
 _MODULES = {
-    "web": ("fastapi", "PIL", "uvicorn", "ziamath"),
+    "web": ("fastapi", "PIL", "uvicorn"),
     "lti": ("pylti1p3",),
     "postgres": ("psycopg",),
     "scan": ("cv2", "onnxruntime", "pi_heif", "rapidocr"),

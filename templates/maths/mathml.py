@@ -3,12 +3,14 @@
 import html
 import re
 from functools import lru_cache
-from importlib.metadata import distribution
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
+
+# Its MATH table is what lets brackets and roots stretch. Its licence is beside it.
+GZIPPED_FONT = Path(__file__).parent / "font" / "STIXTwoMath-Regular.ttf.gz"
 
 _FUNCTIONS = frozenset("ln log lg exp sin cos tan tanh max min".split())
 _RELATIONS = frozenset("=≈<>≤≥≠→←")
@@ -21,11 +23,6 @@ _ATTRIBUTES = frozenset(
 )
 # A bracket with more signs and numbers than this in it may be broken across lines.
 _LONGEST_UNBROKEN = 8
-
-
-def maths_font() -> Path:
-    """STIX Two Math. Its MATH table is what lets brackets and roots stretch."""
-    return Path(str(distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")))
 
 
 @lru_cache(maxsize=8192)

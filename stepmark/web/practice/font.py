@@ -5,18 +5,18 @@ from functools import cache
 
 from fastapi import Request, Response
 
-from templates.maths.mathml import maths_font
+from templates.maths.mathml import GZIPPED_FONT
 
-_KEPT = {"Cache-Control": "public, max-age=2592000", "Vary": "Accept-Encoding"}
+_CACHING = {"Cache-Control": "public, max-age=2592000", "Vary": "Accept-Encoding"}
 
 
 @cache
-def _font(packed: bool) -> bytes:
-    font = maths_font().read_bytes()
-    return gzip.compress(font, 6) if packed else font
+def _font(gzipped: bool) -> bytes:
+    stored = GZIPPED_FONT.read_bytes()
+    return stored if gzipped else gzip.decompress(stored)
 
 
 async def serve_font(request: Request) -> Response:
-    packed = "gzip" in request.headers.get("accept-encoding", "")
-    headers = _KEPT | ({"Content-Encoding": "gzip"} if packed else {})
-    return Response(_font(packed), headers=headers, media_type="font/ttf")
+    gzipped = "gzip" in request.headers.get("accept-encoding", "")
+    headers = _CACHING | ({"Content-Encoding": "gzip"} if gzipped else {})
+    return Response(_font(gzipped), headers=headers, media_type="font/ttf")

@@ -1,6 +1,8 @@
+import gzip
 import re
 from dataclasses import fields, is_dataclass
 from functools import cache
+from io import BytesIO
 from xml.etree import ElementTree
 
 import pytest
@@ -11,7 +13,7 @@ from exercises.catalogue import find_kind
 from exercises.engine.arcs import Arc
 from exercises.engine.blocks import Beside, Formula, Graph, Lines, Matrix, Parse, Table, say
 from exercises.engine.problem import form, key_steps, statement
-from templates.maths.mathml import mathml, maths_font
+from templates.maths.mathml import GZIPPED_FONT, mathml
 from templates.web.blocks import web_blocks
 
 WORD = '"><script>'
@@ -25,7 +27,7 @@ CHILDREN = {"msub": 2, "msup": 2, "mfrac": 2, "msubsup": 3, "mover": 2, "munder"
 
 @cache
 def font():
-    return TTFont(maths_font())
+    return TTFont(BytesIO(gzip.decompress(GZIPPED_FONT.read_bytes())))
 
 
 def faults(latex):

@@ -208,6 +208,8 @@ def test_a_busy_server_refuses_practice_but_still_serves_the_font(client, monkey
     assert [client.get("/practice").status_code for _ in range(2)][-1] == 429
     font = client.get("/fonts/maths.ttf")
     assert b"MATH" in font.content[:400] and "max-age" in font.headers["cache-control"]
+    plain = client.get("/fonts/maths.ttf", headers={"Accept-Encoding": "identity"})
+    assert plain.content == font.content and "content-encoding" not in plain.headers
 
 
 @pytest.mark.parametrize("then", ["keep", "show"])
