@@ -67,7 +67,11 @@ def _range(field: FieldInfo) -> str:
     if field.annotation is str:
         return f", up to {most:,} characters" if (most := _limit(field, "max_length")) else ""
     words = {"ge": "at least", "gt": "over", "le": "at most", "lt": "under"}
-    limits = {name: f"{at:,.15g}" for name in words if (at := _limit(field, name)) is not None}
+    set_at = {name: at for name in words if (at := _limit(field, name)) is not None}
+    if "gt" in set_at:
+        set_at.pop("ge", None)
+    # A limit of a million or more only guards against nonsense.
+    limits = {name: f"{at:,g}" for name, at in set_at.items() if abs(at) < 1e6}
     if limits.keys() == {"ge", "le"}:
         return f", {limits['ge']} to {limits['le']}"
     return "".join(f", {words[name]} {at}" for name, at in limits.items())

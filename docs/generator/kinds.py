@@ -3,26 +3,26 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cache
-from itertools import product
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 import stepmark
-from docs.generator.field_types import type_in_words
-from docs.generator.fields import default_of, field_table, meaning
-from docs.generator.markdown import escaped, in_code, table
+from docs.generator.fields import default_of, field_table
+from docs.generator.markdown import escaped, in_code, one_of, table
 from exercises.catalogue import INSTALLED, find_kind, kinds_by_topic
 from exercises.engine.ask import Asked
-from exercises.engine.difficulty import Difficulty
 from exercises.engine.givens import Conventions
 from exercises.engine.kind import AnyKind, tasks_of
 from exercises.engine.plain_text import plain_text
 from exercises.engine.problem import key_steps
 
-# The usual difficulty comes first, so that its steps are the ones listed.
-DIFFICULTIES: tuple[Difficulty, ...] = ("medium", "easy", "hard")
+
+class Sample(NamedTuple):
+    """A solved problem, and the settings in which it differs from the usual one."""
+
+    settings: list[str]
+    solved: list[Asked]
 
 
 def built_in_kinds() -> dict[str, list[str]]:
@@ -41,9 +41,8 @@ def index() -> str:
 def options(name: str) -> str:
     model = find_kind(name).options
     own = [each for each in model.model_fields if not _is_common(model, each)]
+    own.sort(key=lambda each: (each != "task", each == "decimals"))
     common = "[options of every kind](../kinds.md#options-of-every-kind)"
-    if not own:
-        return f"It has only the {common}."
     return f"{field_table(model, own)}\n\nIt also has the {common}."
 
 
@@ -53,54 +52,74 @@ def _is_common(model: type[Conventions], name: str) -> bool:
 
 
 def givens(name: str) -> str:
-    kind, tasks_with = find_kind(name), defaultdict[tuple[str, ...], list[str]](list)
+    """One row for each model. Sizes are left to the page, since validators check most of them."""
+    kind, rows = find_kind(name), []
     for task in tasks_of(kind):
+        required, optional, shared = [], [], []
         for each, field in task.givens.model_fields.items():
+            if each in ("task", "markup", *Conventions.model_fields):
+                continue
             option = kind.options.model_fields.get(each)
-            told = type_in_words(field), default_of(field)
-            is_as_option = option and told == (type_in_words(option), default_of(option))
-            if each not in ("task", "markup") and not is_as_option:
-                tasks_with[f"`{each}`", *told, meaning(task.givens, each)] += task.names
-    every = {each for task in tasks_of(kind) for each in task.names}
-    rows = [
-        (*row[:3], "" if set(tasks) == every else in_code(tasks), row[3])
-        for row, tasks in tasks_with.items()
-    ]
-    return table(("Field", "Type", "Default", "Only in `task`", "Meaning"), rows)
+            if field.is_required():
+                required.append(f"`{each}`")
+            elif option and option.default == field.default:
+                shared.append(f"`{each}`")
+            else:
+                default = default_of(field)
+                optional.append(f"`{each}` (default {default})" if default else f"`{each}`")
+        rows.append((in_code(task.names), *map(", ".join, (required, optional, shared))))
+    return table(("`task`", "Always needed", "Other fields", "Options that still apply"), rows)
 
 
 def steps(name: str) -> str:
     rows = []
     for task in _tasks(find_kind(name)):
-        listed = _step_rows(name, task)
+        listed = _step_rows(_samples(name, task))
         rows += [(f"`{task}`" if task and not at else "", *row) for at, row in enumerate(listed)]
-    return table(("`task`", "Step", "Weight", "Only with", "Prompt in a sample problem"), rows)
+    return table(("`task`", "Step", "Weight", "Prompt in a sample problem", "Asked"), rows)
 
 
-def _step_rows(name: str, task: str) -> list[tuple[str, ...]]:
-    """The steps of one problem, and among them those that another setting adds."""
-    rows, stems = list[tuple[str, ...]](), list[str]()
-    for setting, solved in _samples(name, task):
-        known, at = set(stems), 0
-        for step in (asked.step for asked in solved):
-            # `row4` of a harder problem adds nothing to `row1`.
-            stem = re.sub(r"(\d+|(?<=[a-z]{2})[A-Z])$", "", step.name)
-            if stem in known:
-                at = len(stems) - stems[::-1].index(stem)
+def _step_rows(samples: list[Sample]) -> list[tuple[str, ...]]:
+    """The steps of the usual problem, and in their places those that other settings add."""
+    rows, patterns = list[tuple[str, ...]](), list[str]()
+    for sample in samples:
+        known, at = set(patterns), 0
+        for step in (asked.step for asked in sample.solved):
+            if (pattern := _pattern(step.name)) in known:
+                at = max(at, len(patterns) - patterns[::-1].index(pattern))
                 continue
-            needs = in_code(f"{option} = {json.dumps(value)}" for option, value in setting.items())
+            when = _with(sample.settings) if sample.settings else _unless(pattern, samples)
             prompt = escaped(plain_text(step.prompt))
-            rows.insert(at, (f"`{step.name}`", f"{step.weight:.3g}", needs, prompt))
-            stems.insert(at, stem)
+            rows.insert(at, (f"`{step.name}`", f"{step.weight:.3g}", prompt, when))
+            patterns.insert(at, pattern)
             at += 1
     return rows
+
+
+def _pattern(step: str) -> str:
+    """`row4` of a harder problem is like `row1`, and `verdictD` like `verdictA`."""
+    return re.sub(r"(\d+|(?<=[a-z]{2})[A-Z])$", "#", step)
+
+
+def _with(settings: list[str]) -> str:
+    """Of several settings, only one may be needed."""
+    return f"{'with' if len(settings) == 1 else 'for example with'} {' and '.join(settings)}"
+
+
+def _unless(pattern: str, samples: list[Sample]) -> str:
+    lacking = [
+        settings[0]
+        for settings, solved in samples
+        if len(settings) == 1 and all(_pattern(asked.step.name) != pattern for asked in solved)
+    ]
+    return f"not with {one_of(lacking)}" if lacking else ""
 
 
 def mistakes(name: str) -> str:
     tasks = _tasks(find_kind(name))
     explanations, main, tasks_with = {}, set(), defaultdict[str, dict[str, None]](dict)
     for task in tasks:
-        every_step = (asked for _, solved in _samples(name, task) for asked in solved)
+        every_step = (asked for sample in _samples(name, task) for asked in sample.solved)
         for mistake in (mistake for asked in every_step for mistake in asked.mistakes):
             explanations.setdefault(mistake.name, escaped(mistake.explanation))
             tasks_with[mistake.name][task] = None
@@ -112,7 +131,7 @@ def mistakes(name: str) -> str:
             "" if len(tasks_with[each]) == len(tasks) else in_code(tasks_with[each]),
             explanation,
         )
-        for each, explanation in explanations.items()
+        for each, explanation in sorted(explanations.items(), key=lambda pair: pair[0] not in main)
     ]
     listing = table(("Mistake", "Only in `task`", "What a student is told"), rows)
     return f"Those in bold are [main mistakes](../kinds.md#mistakes).\n\n{listing}"
@@ -130,22 +149,25 @@ def _tasks(kind: AnyKind) -> list[str]:
     return _choices(kind, "task") if "task" in kind.options.model_fields else [""]
 
 
-def _settings(kind: AnyKind, task: str) -> Iterator[Mapping[str, Any]]:
-    """The defaults, then each other value of one option, then the variations that drills use."""
-    yield {}
+def _settings(kind: AnyKind, task: str) -> list[dict[str, Any]]:
+    """The defaults, each other value of one option, and the variations that drills use."""
+    settings: list[dict[str, Any]] = [{}, {"difficulty": "easy"}, {"difficulty": "hard"}]
     for option in kind.options.model_fields:
         if option != "task":
-            yield from ({option: value} for value in _choices(kind, option)[1:])
+            settings += [{option: value} for value in _choices(kind, option)[1:]]
     for variation in kind.variations:
-        if variation.get("task", _tasks(kind)[0]) == task:
-            yield {option: value for option, value in variation.items() if option != "task"}
+        setting = dict(variation)
+        if setting.pop("task", _tasks(kind)[0]) == task and setting not in settings:
+            settings.append(setting)
+    return settings
 
 
 @cache
-def _samples(name: str, task: str) -> list[tuple[Mapping[str, Any], list[Asked]]]:
+def _samples(name: str, task: str) -> list[Sample]:
     samples, chosen = [], {"task": task} if task else {}
-    for setting, difficulty in product(_settings(find_kind(name), task), DIFFICULTIES):
+    for setting in _settings(find_kind(name), task):
         with suppress(stepmark.InputError):  # Some options do not go with some tasks.
-            problem = stepmark.generate(name, 1, difficulty, **chosen, **setting)
-            samples.append((setting, list(key_steps(problem).values())))
+            problem = stepmark.generate(name, 1, **chosen, **setting)
+            words = [f"`{key} = {json.dumps(value)}`" for key, value in setting.items()]
+            samples.append(Sample(words, list(key_steps(problem).values())))
     return samples

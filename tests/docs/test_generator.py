@@ -8,6 +8,7 @@ from pydantic.fields import FieldInfo
 
 from docs.generator.field_types import type_in_words
 from docs.generator.fields import field_table
+from docs.generator.kinds import built_in_kinds
 from docs.generator.pages import PAGES, PART, regenerated
 from exercises.engine.givens import Rows
 from tests.docs.manual import name_of
@@ -20,6 +21,14 @@ def test_the_page_says_what_the_code_does(page):
     text = page.read_text("utf-8")
     assert len(PART.findall(text)) == text.count("<!-- generated"), "A part lacks its <!-- end -->."
     assert text == regenerated(text), "The page is stale. Run `python -m docs.generator`."
+
+
+def test_every_kind_has_a_page_that_lists_its_options_and_givens():
+    texts = {page.stem: page.read_text("utf-8") for page in GENERATED}
+    for names in built_in_kinds().values():
+        for name in names:
+            assert f"generated: options {name} " in texts[name]
+            assert f"generated: givens {name} " in texts[name]
 
 
 class Sample(BaseModel):
