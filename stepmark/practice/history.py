@@ -22,7 +22,7 @@ _EARLIEST, _LATEST = datetime(1970, 1, 2, tzinfo=UTC), datetime(3000, 1, 1, tzin
 
 
 class Attempt(BaseModel):
-    """docs/how-to/drill.md describes each field. Those that a later release adds are ignored."""
+    """docs/reference/drill-history.md describes each field. Unknown fields are ignored."""
 
     model_config = ConfigDict(frozen=True, defer_build=True)
 
