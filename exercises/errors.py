@@ -10,6 +10,8 @@ class InputError(ValueError):
 
 def printable(text: str) -> str:
     """With a space for each control character or line break."""
+    if text.isprintable():
+        return str(text)
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 

@@ -56,14 +56,18 @@ class Fingerprint:
     foreign_runs: list[Clue] = field(default_factory=list)
 
     def add(self, question: str, problem: Problem, answers: Mapping[str, object]) -> None:
-        decimals = problem.givens.decimals
+        decimals, key = problem.givens.decimals, dict[str, Cells]()
         for name, asked in key_steps(problem).items():
-            keyed = asked.step.round_cells(asked.cells, decimals)
+            key[name] = keyed = asked.step.round_cells(asked.cells, decimals)
             self._own(list(_cells(question, asked.step, keyed, decimals).values()))
             self.owned.append(_verbatim(question, name, asked.step.shape.json(keyed)))
         judgements = follow(Script(problem, answers), "always").judgements if answers else {}
         for name, judgement in judgements.items():
-            self._add_step(question, judgement, answers.get(name), decimals)
+            is_key = judgement.share == 1 and judgement.reading.cells == key.get(name)
+            if is_key and not judgement.wrong:  # Its cells are already owned.
+                self.owned.append(_verbatim(question, name, answers.get(name)))
+            else:
+                self._add_step(question, judgement, answers.get(name), decimals)
         self.owned = list(dict.fromkeys(self.owned))
 
     def _add_step(self, question: str, judgement: Judgement, raw: object, decimals: int) -> None:
@@ -111,7 +115,7 @@ def _runs(cells: list[Cell]) -> list[Clue]:
 
 
 def _cells(question: str, step: Step, cells: Cells, decimals: int) -> dict[Any, Cell]:
-    shape = step.shape
+    shape, code = step.shape, f"{question}.{step.name}"
     positions = {name: at for at, name in enumerate(getattr(shape, "names", ()))}
     # A printed row is known by its place, unless its label is one of the answer's own words.
     printed = () if shape.is_matrix or "word" in shape.form.holds else shape.form.rows
@@ -126,7 +130,7 @@ def _cells(question: str, step: Step, cells: Cells, decimals: int) -> dict[Any, 
         return ascii(positions.get(part, part))
 
     def cell(place: str, value: str) -> Cell:
-        return Cell(place, value, _clue(f"{question}.{step.name} {place} {value}"))
+        return Cell(place, value, _clue(f"{code} {place} {value}"))
 
     if shape.scoring == "moves":
         return {(): cell("", placed(tuple(cells.values())))} if cells else {}

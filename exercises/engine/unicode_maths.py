@@ -28,6 +28,12 @@ _RELATIONS = r"\\(?:q?quad|approx|to|gets|leftarrow|[lg]eq?)"
 _OPENS = re.compile(rf"(?:^|[-+=<>(\[{{,;:&]|\\\\|{_RELATIONS})\s*$")
 _CLOSES = re.compile(rf"\s*(?:$|[-+=<>)\]}},;.&]|\\\\|\\right|\\end|\\text\{{ |{_RELATIONS})")
 
+_ARITHMETIC_SIGNS = {r"\times ": "× ", r"\approx ": "≈ ", r"\quad ": "   ", r"\ln(": "ln("}
+_ARITHMETIC = re.compile(
+    r"(?:[0-9A-Za-z.,+/=() ]|-(?!-)|(?:\^|\\sqrt)\{-?[0-9.]+\}"
+    rf"|{'|'.join(map(re.escape, _ARITHMETIC_SIGNS))})*"
+)
+
 
 def _grouped(text: str) -> str:
     """In brackets, unless it is one number, one name, or one function of something."""
@@ -120,6 +126,19 @@ def _scripts_as_macros(latex: str) -> str:
 
 @lru_cache(maxsize=1024)
 def unicode_maths(latex: str) -> str:
+    text = _arithmetic(latex) if _ARITHMETIC.fullmatch(latex) else _any_formula(latex)
+    return unicodedata.normalize("NFC", re.sub(r" {2,}", "   ", text))
+
+
+def _arithmetic(latex: str) -> str:
+    """A worked line. Each student has their own, and the library takes half a millisecond."""
+    for command, sign in _ARITHMETIC_SIGNS.items():
+        latex = latex.replace(command, sign)
+    latex = re.sub(r"\\sqrt\{(.+?)\}", lambda root: f"√{_grouped(root[1])}", latex)
+    return re.sub(r"\^\{(.+?)\}", lambda power: _script("^", power[1]), latex)
+
+
+def _any_formula(latex: str) -> str:
     for command, simpler in _SIMPLER.items():
         latex = latex.replace(command, simpler)
     latex = re.sub(r"(\\operatorname\{arg\}|\\arg)(?=\\m)", r"\1 ", latex)
@@ -132,4 +151,4 @@ def unicode_maths(latex: str) -> str:
     latex = re.sub(r"(\\[a-zA-Z]+) (?!\{)", r"\1{} ", latex.replace(r"\partial ", r"\partial{}"))
     converter, reading = _converter()
     text: str = converter.latex_to_text(_scripts_as_macros(latex), latex_context=reading)
-    return unicodedata.normalize("NFC", re.sub(r" {2,}", "   ", text))
+    return text

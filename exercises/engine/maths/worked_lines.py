@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
 
 from exercises.engine.blocks import Block, Formula, Lines, Text
@@ -85,8 +86,9 @@ def _lines(
     return lines
 
 
+@lru_cache(maxsize=4096)
 def _result(value: float, precision: Precision, is_stage: bool) -> str:
-    """A stage is shown just as the next line uses it."""
+    """The end of a line, such as "= 12". A stage keeps the digits that the next line uses."""
     if is_stage:
         is_exact = precision.finer(notation.SPARE_DIGITS).holds(value)
         text = notation.number(value, precision).text

@@ -17,6 +17,8 @@ Holds = Literal["number", "word", "words", "tick", "prose"]
 # each row a column, and a `log` numbers its rows and adds room for rough work.
 Arrangement = Literal["table", "list", "across", "log"]
 
+_HOLDS, _ARRANGEMENTS = get_args(Holds), get_args(Arrangement)
+
 
 class Field(NamedTuple):
     """One box. `key` is the cell that it is part of, or None where students label the row."""
@@ -69,9 +71,9 @@ class Form:
     stub: Sequence[str] = ()
 
     def __post_init__(self) -> None:
-        if self.arrangement not in get_args(Arrangement):
+        if self.arrangement not in _ARRANGEMENTS:
             raise TypeError(f"No form is arranged as {self.arrangement!r}.")
-        if unknown := self.holds.difference(get_args(Holds)):
+        if unknown := self.holds.difference(_HOLDS):
             raise TypeError(f"No field holds {min(unknown)!r}.")
 
     @cached_property
@@ -84,7 +86,7 @@ class Form:
 
     @cached_property
     def holds(self) -> frozenset[str]:
-        return frozenset(each.holds for each in self.fields.values())
+        return frozenset([each.holds for row in self.rows for each in row.fields])
 
     @cached_property
     def words(self) -> tuple[str, ...]:
