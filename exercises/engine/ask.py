@@ -13,7 +13,7 @@ from exercises.engine.maths.expression import Alias, Expression
 from exercises.engine.mistakes import Mistake, as_main
 from exercises.engine.pictures import Frame
 from exercises.engine.shapes import Cells
-from exercises.engine.step import Step
+from exercises.engine.step import Step, near
 from exercises.engine.step_maths import StepMaths, completed, numbers_in, step_maths
 
 Value = TypeVar("Value")
@@ -62,7 +62,16 @@ class Asked:
         """The written cells that honest rounding inside the step's expression can lead to."""
         if not (self.maths and self.step.allows_rounding):
             return set()
-        return self.maths.reached_by_rounding(written, leniency)
+        reached = self.maths.reached_by_rounding(written, leniency)
+        if len(reached) == len(written):
+            return reached
+        # No draw has kept the mistakes clear of these values, so a mistake takes precedence.
+        gap = self.step.tolerance(self.maths.precision.digits)
+        return reached | {
+            key
+            for key in self.maths.reached_past_the_cap(written)
+            if not any(near(written[key], c.get(key), gap) for c in self.mistaken_cells.values())
+        }
 
 
 class Ask:

@@ -8,7 +8,12 @@ import numpy as np
 
 from exercises.engine.blocks import Block, Formula, Text
 from exercises.engine.cached import cached_property
-from exercises.engine.maths.allowance import honest_range, most_drift, rounding_on_the_way
+from exercises.engine.maths.allowance import (
+    honest_range,
+    most_drift,
+    rounding_on_the_way,
+    steady_routes,
+)
 from exercises.engine.maths.expression import (
     Answer,
     Definition,
@@ -143,8 +148,14 @@ class StepMaths:
             return set()
         return _between(written, *self.honest_cells(leniency))
 
-    def rounding_on_the_way(self, round_all: Callable[[Any], Any]) -> Cells:
-        return self._cells(rounding_on_the_way(self.expression, round_all))
+    def reached_past_the_cap(self, written: Cells) -> set[Any]:
+        """The written cells that rounding every result gives, where that leaves `honest_cells`."""
+        with np.errstate(all="ignore"):
+            routes = list(steady_routes(self.expression, self.precision, self._limit(1)))
+        return {key for ends in routes for key in _between(written, *map(self._cells, ends))}
+
+    def rounding_on_the_way(self, precision: Precision, mode: str) -> Cells:
+        return self._cells(rounding_on_the_way(self.expression, precision, mode))
 
     def _cells(self, numbers: Any) -> Cells:
         return self.step.shape.cells(self.as_value(numbers))

@@ -2,12 +2,9 @@
 
 from dataclasses import dataclass
 from decimal import ROUND_DOWN, ROUND_HALF_EVEN, ROUND_HALF_UP
-from functools import partial
 from itertools import product
 from random import Random
 from typing import Any, Literal
-
-import numpy as np
 
 from exercises.engine.ask import Ask, Asked, Value
 from exercises.engine.mistakes import Mistake
@@ -67,7 +64,7 @@ class Student(Ask):
         elif (trace := trace_of(shape)) and trace.machine:
             cells = shape.cells(self._trace(trace.machine, len(asked.cells) if slips else 0))
         elif asked.maths and step.allows_rounding and not asked.also and self._rounds():
-            cells = asked.maths.rounding_on_the_way(partial(self._jotted, precision))
+            cells = asked.maths.rounding_on_the_way(precision, self.habit.rounding)
         else:
             cells = asked.valid_cells[self.method % len(asked.valid_cells)]
         written = {
@@ -91,14 +88,6 @@ class Student(Ask):
         if self.habit.carries == "either":
             return self.random.random() < 0.5
         return self.habit.carries == "written"
-
-    def _jotted(self, precision: Precision, numbers: Any) -> Any:
-        """A result on the way. Nobody rounds 0.014 to one digit, and then divides by it."""
-        short, finer = (
-            each.round_all(numbers, self.habit.rounding) for each in (precision, precision.finer(2))
-        )
-        is_small = (np.abs(numbers) < 10 * precision.unit(1)) & (not precision.significant)
-        return np.where(is_small, finer, short)
 
     def _in_proportion(self, cell: Any, slipped: Any, precision: Precision) -> Any:
         """In significant figures, a slip is a wrong digit however small the number is."""

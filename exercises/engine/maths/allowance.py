@@ -4,9 +4,12 @@ A student may round or truncate any result on the way, and may go on from an ear
 they wrote it or as their calculator holds it. Each entry is followed as a range that holds every
 such route. Where nothing needs rounding the range stays a point, so the allowance is no wider
 than the arithmetic makes it.
+
+The range is capped. Past the cap, only the few results of rounding in one way throughout are right.
 """
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from decimal import ROUND_DOWN, ROUND_HALF_UP
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -150,7 +153,27 @@ def _with_rounding(ends: Range, precision: Precision) -> Range:
     return Range(np.fmin.reduce(reached), np.fmax.reduce(reached))
 
 
-def rounding_on_the_way(asked: Expression, round_all: Callable[[Any], Any]) -> Any:
+def steady_routes(asked: Expression, precision: Precision, limit: Any) -> Iterator[Range]:
+    """What may be written after rounding, or truncating, every result on the way.
+
+    Where large terms cancel, this lies further than `limit` from the value: 20 × 0.4621 −
+    20 × 0.3969 is 1.30, but 20 × 0.46 − 20 × 0.40 is 1.20. Entries within the limit are NaN.
+    """
+    for kept, mode in product((precision, precision.finer(1)), (ROUND_HALF_UP, ROUND_DOWN)):
+        route = rounding_on_the_way(asked, kept, mode)
+        route = np.where(np.abs(route - asked.value) > limit, route, np.nan)
+        under_a_unit = 0.999 * _units(route, precision)
+        yield Range(route - under_a_unit, route + under_a_unit)
+
+
+def _jotted(numbers: Any, precision: Precision, mode: str) -> Any:
+    """A result on the way. A small one keeps two more digits: nobody divides by 0.014 as 0.01."""
+    short, finer = (each.round_all(numbers, mode) for each in (precision, precision.finer(2)))
+    is_small = (np.abs(numbers) < 10 * precision.unit(1)) & (not precision.significant)
+    return np.where(is_small, finer, short)
+
+
+def rounding_on_the_way(asked: Expression, precision: Precision, mode: str) -> Any:
     """The value that a student gets who rounds each result before the next operation uses it."""
 
     def worked(node: Expression, is_used: bool) -> Any:
@@ -160,7 +183,7 @@ def rounding_on_the_way(asked: Expression, round_all: Callable[[Any], Any]) -> A
             return node.value
         computes = isinstance(node, Entrywise | Reduction)
         value = node._from(*(worked(part, is_used or computes) for part in node._parts))
-        return round_all(value) if computes and is_used else value
+        return _jotted(value, precision, mode) if computes and is_used else value
 
     with np.errstate(all="ignore"):
         return worked(asked, False)

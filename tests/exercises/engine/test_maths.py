@@ -160,6 +160,28 @@ def test_any_mixture_of_rounding_by_hand_earns_full_marks():
         assert verdict(problem_of(work), written) == "correct", (x, y)
 
 
+def cancelling(mistakes=None):
+    """20 × 0.4621 − 20 × 0.3969 is 1.30. By hand it is 20 × 0.46 − 20 × 0.40, which is 1.20."""
+    gap = 20 * tanh(symbol("a", 0.5)) - 20 * tanh(symbol("b", 0.42))
+    return problem_of(lambda ask: ask(Step("y", "It"), gap, mistakes))
+
+
+def test_honest_rounding_is_right_where_large_terms_cancel():
+    exact, rounded, truncated, with_three_decimals = 1.30, 1.20, 1.40, 1.32
+    for y in (exact, rounded, truncated, with_three_decimals):
+        assert verdict(cancelling(), {"y": y}) == "correct", y
+
+
+def test_cancelling_terms_do_not_excuse_numbers_that_no_rounding_gives():
+    assert {verdict(cancelling(), {"y": y}) for y in (1.19, 1.21, 1.25, 1.36, 1.5)} == {"wrong"}
+
+
+def test_cancelling_terms_do_not_excuse_a_known_mistake():
+    problem = cancelling({Mistake("other-way", "Not so."): 1.2})
+    step = stepmark.mark(problem, {"y": 1.2}).steps["y"]
+    assert (step.verdict, step.mistake) == ("wrong", "other-way")
+
+
 def test_a_tiny_divisor_cannot_explain_any_answer():
     problem = problem_of(lambda ask: ask(Step("y", "It"), 0.01 / exp(symbol("x", -5))))
     assert [verdict(problem, {"y": y}) for y in (1.48, 1.0, 9.0)] == ["correct", "wrong", "wrong"]
