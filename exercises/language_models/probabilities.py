@@ -7,9 +7,13 @@ from typing import Annotated
 
 from pydantic import Field
 
-from exercises.authoring import Real, Table, printed
+from exercises.authoring import Mistake, Real, Table, printed
 
 Probability = Annotated[Real, Field(ge=0, le=1)]
+
+ADDS_PROBABILITIES = Mistake(
+    "adds-probabilities", "You added the probabilities. Multiply them.", main=True
+)
 
 # Printed probabilities, such as three of 0.33, may miss a total of 1 by this much.
 ROUNDED_AWAY = 0.02

@@ -187,7 +187,7 @@ def _factors_step(given: Givens, weight: float, slack: float, formula: str) -> S
     shape = Grid(tuple(f"k = {span}" for span in given.spans), given.networks)
     hints = "The chain rule gives one term for each step back, and multiplies them all.", formula
     prompt = "The factor $F_k$ of each network."
-    return Step("factors", prompt, shape, weight, slack, "final", hints=hints)
+    return Step("factors", prompt, shape, weight=weight, slack=slack, role="final", hints=hints)
 
 
 def _rounded_as_it_goes(terms: list[float], decimals: int) -> float:
@@ -227,7 +227,15 @@ def _with_slopes(given: Givens, w: Expression, ask: Ask) -> Expression:
 
     hints = ("The slope follows from the state itself.",)
     slopes = ask(
-        Step("slopes", "The slope at each state", shape, share, 1, hints=hints, symbol="s_t"),
+        Step(
+            "slopes",
+            "The slope at each state",
+            shape,
+            weight=share,
+            slack=1,
+            hints=hints,
+            symbol="s_t",
+        ),
         slope_at(h, activation).named(SLOPES[activation]),
         lambda: {
             ACTIVATES_AGAIN: slope_at(squash(h).value, activation),
@@ -237,7 +245,7 @@ def _with_slopes(given: Givens, w: Expression, ask: Ask) -> Expression:
     )
     hints = ("A step back passes through the activation and the weight.",)
     terms = ask(
-        Step("terms", "Each step's term", shape, share, 1, hints=hints),
+        Step("terms", "Each step's term", shape, weight=share, slack=1, hints=hints),
         w * slopes,
         lambda: {NO_SLOPE: w.value * np.ones_like(slopes.value)},
     )
@@ -275,7 +283,7 @@ def _fate(given: Givens, network: str, weight: float, factor: float, ask: Ask) -
     worked = f"F_{{{given.spans[-1]}}} {relation} {printed(factor, given.decimals)}"
     prompt = f"What the gradient does in network {network}."
     ask(
-        Step(f"verdict{network}", prompt, FATES, 0.5, 0, "final", hints=hints),
+        Step(f"verdict{network}", prompt, FATES, weight=0.5, role="final", hints=hints),
         fate,
         mistakes,
         working=lambda: [say(f"${worked}$, whose size is {side} 1.")],

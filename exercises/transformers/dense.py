@@ -9,6 +9,7 @@ import numpy as np
 
 from exercises.authoring import Ask, Mistake, Row, Rows, Step
 from exercises.engine.maths import Expression, relu, sigmoid, symbol, tanh
+from exercises.engine.maths.vectors import NO_BIAS, TRANSPOSES
 from exercises.transformers.head import Role, Wrong
 from exercises.transformers.matrices import boxes
 
@@ -16,11 +17,6 @@ LOSES_SIGN = Mistake(
     "loses-sign",
     "You took a negative number times a negative number as negative. That product is positive.",
 )
-TRANSPOSES = Mistake(
-    "transposes-weights",
-    "You multiplied by the rows of the weight matrix. Each unit's weights are one of its columns.",
-)
-NO_BIAS = Mistake("no-bias", "You left out the bias. Add it to the weighted sums.")
 BIAS_AFTER = Mistake(
     "bias-after-activation",
     "You added the bias after the activation. Add it first, and apply the activation to the total.",
@@ -137,7 +133,9 @@ def ask_sums(ask: Ask, x: Expression, layer: Layer) -> Expression:
     prompt, z = ("The weighted sums", "") if layer.b is None else ("The sums with their bias", "z")
     idea = "Each unit has one column of weights. Multiply each input by its weight, and add."
     hints, exact = (idea, layer.rule), sums.places <= ask.asked_decimals
-    step = Step("sums", prompt, boxes(sums), 1.5, 2, hints=hints, symbol=z, exact=exact)
+    step = Step(
+        "sums", prompt, boxes(sums), weight=1.5, slack=2, hints=hints, symbol=z, exact=exact
+    )
     return ask(step, sums, lambda: layer.wrong_sums(x))
 
 
@@ -161,11 +159,10 @@ def ask_hidden(
         name,
         prompt,
         boxes(z),
-        weight,
-        slack,
-        role,
-        "",
-        hints,
+        weight=weight,
+        slack=slack,
+        role=role,
+        hints=hints,
         symbol=letter,
         allows_rounding=f.is_product,
     )
@@ -193,11 +190,10 @@ def ask_last_layer(
         name,
         prompt,
         boxes(y),
-        weight,
-        2,
-        role,
-        "",
-        hints,
+        weight=weight,
+        slack=2,
+        role=role,
+        hints=hints,
         symbol=letter,
         exact=y.places <= ask.asked_decimals,
         allows_rounding=bool(f and f.is_product),

@@ -106,7 +106,9 @@ def ask_projection(
         f"Entry $j$ of a token's row is its input times column $j$ of $W_{name}$.",
     )
     prompt = "The query" if called == "q" else f"The {PROJECTED[name]}"
-    step = Step(name, prompt, boxes(projected), 0.5, 3, hints=hints, symbol=called, exact=whole)
+    step = Step(
+        name, prompt, boxes(projected), weight=0.5, slack=3, hints=hints, symbol=called, exact=whole
+    )
     return ask(step, projected, wrong)
 
 
@@ -120,7 +122,7 @@ def ask_scores(
     )
     shape = boxes(scores, mask)
     return ask(
-        Step("scores", "The raw scores", shape, 1, 3, hints=hints, symbol="S", exact=whole),
+        Step("scores", "The raw scores", shape, slack=3, hints=hints, symbol="S", exact=whole),
         scores,
         {KEYS_TIMES_QUERIES: scores.value.T, **wrong} if len(Q) == len(K) else wrong,
     )
@@ -142,7 +144,7 @@ def ask_scaled(
         hints += [r"Divide every score by $\sqrt{d_k}$. A key has $d_k$ entries."]
     sizes = {NO_SCALING: 1} | ({} if divisor else {DIVIDES_BY_DK: d_k**2, **wrong_sizes})
     return ask(
-        Step("scaled", "The scaled scores", boxes(scores, mask), 0.5, 2, hints=hints),
+        Step("scaled", "The scaled scores", boxes(scores, mask), weight=0.5, slack=2, hints=hints),
         scores / (divisor or ask.aside(sqrt(symbol("d_k", d_k)))),
         lambda: {mistake: scores.value / size**0.5 for mistake, size in sizes.items()},
     )
@@ -173,7 +175,17 @@ def ask_weights(
         return found
 
     prompt, shape, rare = "The attention weights", boxes(scores, mask), ["stops-at-exp"]
-    step = Step("weights", prompt, shape, 1.5, 2, role, "", (idea, rule), symbol="A", without=rare)
+    step = Step(
+        "weights",
+        prompt,
+        shape,
+        weight=1.5,
+        slack=2,
+        role=role,
+        hints=(idea, rule),
+        symbol="A",
+        without=rare,
+    )
     return ask(step, weights, mistakes)
 
 

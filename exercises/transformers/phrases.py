@@ -10,6 +10,12 @@ COMPOUNDS = ["race horse", "house boat", "milk chocolate", "flower garden", "car
 MUTUAL_VERBS = ["followed", "helped", "called", "thanked", "visited", "taught", "watched"]
 
 
+def ordinal(number: int) -> str:
+    """As in 1st, 12th and 22nd."""
+    endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
+    return f"{number}{endings.get(number % 10, 'th')}"
+
+
 def draw_tokens(random: Random, count: int) -> tuple[str, ...] | None:
     """A sentence of so many words. A single row needs no word."""
     if count == 2:

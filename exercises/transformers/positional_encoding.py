@@ -23,12 +23,11 @@ from exercises.authoring import (
     word_names,
 )
 from exercises.engine.maths import Expression, concatenate, cos, sin, stage, symbol
-from exercises.engine.shapes import numbered
 from exercises.errors import counted
 from exercises.transformers.embeddings import Embeddings, check_known, lookup_table
 from exercises.transformers.head import Role, Wrong
 from exercises.transformers.matrices import LARGEST, Tokens, boxes
-from exercises.transformers.phrases import draw_reversible
+from exercises.transformers.phrases import draw_reversible, ordinal
 
 BASE_1000 = Mistake("base-1000", "You used the base 1000. The base is 10000.")
 HALF_EXPONENT = Mistake(
@@ -204,7 +203,7 @@ def statement(given: Givens) -> list[Block]:
 
 TABLE = "The position vector $P_p$ of each word."
 # Neither the words, which will move, nor the positions, which are the student's to find.
-ORDINALS = ("1st word", "2nd word", "3rd word", *(f"{n}th word" for n in numbered(LARGEST)[3:]))
+ORDINALS = tuple(f"{ordinal(number)} word" for number in range(1, LARGEST + 1))
 
 
 def work(given: Givens, ask: Ask) -> None:
@@ -231,7 +230,7 @@ def work(given: Givens, ask: Ask) -> None:
             and symbol("", list(embeddings.values())).places <= given.decimals
         )
         return ask(
-            Step(name, prompt, boxes(inputs), 1, 1, "final", hints=hints, exact=exact),
+            Step(name, prompt, boxes(inputs), slack=1, role="final", hints=hints, exact=exact),
             inputs,
             lambda: {
                 MULTIPLIES: E * P,
@@ -294,7 +293,7 @@ def _sinusoids(given: Givens, ask: Ask, angles: Expression) -> Expression:
     hint = "Each angle gives two entries, its sine and its cosine. Set your calculator to radians."
     role: Role = "working" if given.embeddings else "final"
     P = concatenate([sin(angles), cos(angles)])[:, order].labelled(ORDINALS[: len(angles)], ())
-    step = Step("table", TABLE, None, 2, 1.5, role, hints=[hint], symbol="P_p")
+    step = Step("table", TABLE, weight=2, slack=1.5, role=role, hints=[hint], symbol="P_p")
     return ask(step, P.named(_pattern(given)), wrong)
 
 
@@ -308,7 +307,7 @@ def _look_up(given: Givens, ask: Ask, positions: Any, miscounts: Wrong) -> Expre
     )
     first = f"{given.origin} + {given.preceding} = {positions[0]}"
     return ask(
-        Step("table", TABLE, boxes(P), 1, 1, hints=hints, exact=P.places <= given.decimals),
+        Step("table", TABLE, boxes(P), slack=1, hints=hints, exact=P.places <= given.decimals),
         P,
         {m: learned.value[at] for m, at in rows.items() if at[0] >= 0 and at[-1] < len(learned)},
         working=lambda: [say(f"The phrase runs from $p = {first}$ to $p = {positions[-1]}$.")],

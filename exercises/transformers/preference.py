@@ -224,10 +224,9 @@ WEIGHTS = Step(
 
 def _ask_loss(given: Loss, ask: Ask, rewards: Expression) -> Expression:
     """It gives back the probabilities."""
-    difference = rewards[:, 0].named(r"r_{\mathrm{chosen}}") - rewards[:, 1].named(
-        r"r_{\mathrm{rejected}}"
-    )
-    m = ask(MARGINS, difference, {SWAPS: -difference})
+    chosen = rewards[:, 0].named(r"r_{\mathrm{chosen}}")
+    rejected = rewards[:, 1].named(r"r_{\mathrm{rejected}}")
+    m = ask(MARGINS, chosen - rejected, {SWAPS: rejected - chosen})
     p = ask(
         PROBABILITIES,
         either(1 / (1 + exp(-m)), sigmoid(m)).named(r"\sigma(m)"),

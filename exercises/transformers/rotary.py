@@ -25,6 +25,7 @@ from exercises.authoring import (
     say,
 )
 from exercises.engine.maths import Expression, concatenate, cos, dot, sin, sqrt, stack, symbol
+from exercises.transformers.phrases import ordinal
 
 ONE_FREQUENCY = Mistake(
     "one-frequency",
@@ -63,7 +64,7 @@ ONLY_QUERY = Mistake(
 NO_SCALING = Mistake("no-scaling", "You stopped at the dot product. Divide it by the root of d.")
 
 Pairing = Literal["adjacent", "halves"]
-Token = Annotated[int, Field(ge=1, le=10**6)]
+TokenNumber = Annotated[int, Field(ge=1, le=10**6)]
 TURN = r"$(a, b)$ becomes $(a \cos \theta - b \sin \theta, \; a \sin \theta + b \cos \theta)$"
 # The vectors' size, and their largest entry.
 SIZES = {"easy": (4, 2), "medium": (4, 5), "hard": (6, 5)}
@@ -90,9 +91,9 @@ class Givens(Options):
     """Tokens are counted from 1, as in "the third token", whatever `first_position` is."""
 
     query: Annotated[Row, Size("d", most=16)]
-    query_token: Token
+    query_token: TokenNumber
     key: Annotated[Row | None, Size("d")] = None
-    key_token: Token | None = None
+    key_token: TokenNumber | None = None
 
     @model_validator(mode="after")
     def _can_be_paired(self) -> Self:
@@ -110,17 +111,12 @@ def _paired(d: int, pairing: Pairing) -> tuple[list[int], list[int]]:
     return list(range(d // 2)), list(range(d // 2, d))
 
 
-def _ordinal(number: int) -> str:
-    endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
-    return f"{number}{endings.get(number % 10, 'th')}"
-
-
 def statement(given: Givens) -> list[Block]:
     d, vectors = len(given.query), [Matrix(Formula("q"), [given.query])]
-    whose = f"The query $q$ belongs to the {_ordinal(given.query_token)} token"
+    whose = f"The query $q$ belongs to the {ordinal(given.query_token)} token"
     if given.key and given.key_token:
         vectors.append(Matrix(Formula("k"), [given.key]))
-        whose += f", and the key $k$ to the {_ordinal(given.key_token)}"
+        whose += f", and the key $k$ to the {ordinal(given.key_token)}"
     pairs = [f"$(x_{{{a + 1}}}, x_{{{b + 1}}})$" for a, b in np.transpose(_paired(d, given.pairs))]
     return [
         say(

@@ -7,6 +7,7 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import AfterValidator, Field
 
 from exercises.authoring import Row, Table, Token, Words, printed
+from exercises.engine.shapes import numbered
 from exercises.errors import quoted
 
 
@@ -86,9 +87,8 @@ def require_listed(words: Iterable[str], listed: Iterable[str], field: str) -> N
 
 def table_of(rows: Mapping[str, Sequence[float]], columns: Sequence[str] = ()) -> Table:
     """With no `columns`, they are numbered."""
-    numbered = [str(at) for at, _ in enumerate(next(iter(rows.values())), 1)]
     lines = [[word, *map(printed, row)] for word, row in rows.items()]
-    return Table(["", *(columns or numbered)], lines)
+    return Table(["", *(columns or numbered(len(lines[0]) - 1))], lines)
 
 
 def drawn_vectors(

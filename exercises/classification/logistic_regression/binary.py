@@ -74,6 +74,10 @@ class Binary(Descent):
         return self.w if self.b is None else (*self.w, self.b)
 
     @property
+    def has_signed_labels(self) -> bool:
+        return self.signed or -1 in self.y
+
+    @property
     def scores(self) -> Any:
         return self.vectors @ self.w + (self.b or 0)
 
@@ -84,7 +88,7 @@ class Binary(Descent):
 
 
 def statement(given: Binary) -> list[Block]:
-    signed = given.signed or -1 in given.y
+    signed = given.has_signed_labels
     score = r"w \cdot x" + " + b" * (given.b is not None)
     batch = f"The loss is the {given.batch} of the losses of these examples:"
     return [
@@ -129,7 +133,7 @@ def work(given: Binary, ask: Ask) -> None:
     idea = "An example's own label has probability $p$ if it is positive, and $1 - p$ if not."
     ask(loss_step(idea, bool(given.l2)), loss, mistakes)
 
-    target = "[y = +1]" if given.signed or -1 in given.y else "y"
+    target = "[y = +1]" if given.has_signed_labels else "y"
     errors = stage(p - symbol(target, is_positive))
     gradient = over_batch((errors @ with_ones(x, given.b)).named(rf"\sum (p - {target}) x"))
     mistakes = {REVERSES_ERROR: -gradient.value}

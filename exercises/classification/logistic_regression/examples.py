@@ -15,7 +15,6 @@ from exercises.authoring import (
     Difficulty,
     Grid,
     Mistake,
-    Rows,
     Size,
     Step,
     Table,
@@ -28,6 +27,7 @@ from exercises.classification.logistic_regression.options import Features, Optio
 from exercises.classification.reviews import TOPICS, review
 from exercises.engine.maths import Expression, concatenate, symbol
 from exercises.errors import quoted
+from exercises.transformers.matrices import Vectors
 
 PRESENCE_FOR_COUNTS = Mistake(
     "presence-for-counts", "You wrote 1 for a repeated word. Count each time that it occurs."
@@ -54,17 +54,12 @@ def as_list(value: object) -> object:
     return [value] if isinstance(value, int | float | str) else value
 
 
-def _as_rows(x: object) -> object:
-    is_vector = isinstance(x, list | tuple) and x and not isinstance(x[0], list | tuple)
-    return [x] if is_vector else x
-
-
 Documents = Annotated[tuple[Words, ...], Field(min_length=1), BeforeValidator(as_list)]
 EACH_EXAMPLE, EACH_FEATURE = Size("n", most=MOST_EXAMPLES), Size("d", most=MOST_FEATURES)
 
 
 class Examples(Conventions):
-    x: Annotated[Rows | None, BeforeValidator(_as_rows), Size("n", "d", most=MOST_FEATURES)] = None
+    x: Annotated[Vectors | None, Size("n", "d", most=MOST_FEATURES)] = None
     documents: Annotated[Documents | None, EACH_EXAMPLE] = None
     vocabulary: Annotated[Words | None, EACH_FEATURE] = None
     features: Features = "counts"

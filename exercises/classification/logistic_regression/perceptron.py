@@ -20,7 +20,7 @@ from exercises.authoring import (
     printed,
     say,
 )
-from exercises.classification.logistic_regression.descent import KEEPS_BIAS
+from exercises.classification.logistic_regression.descent import KEEPS_BIAS, NO_BIAS
 from exercises.classification.logistic_regression.examples import (
     EACH_EXAMPLE,
     EACH_FEATURE,
@@ -37,8 +37,8 @@ from exercises.classification.logistic_regression.labels import (
 )
 from exercises.classification.logistic_regression.options import Options, Rate, ZeroScore
 from exercises.engine.maths import Expression, dot, symbol
+from exercises.engine.mistakes import as_main
 
-NO_BIAS = Mistake("no-bias", "You left out the bias. Add it to the weighted sum.")
 STALE_WEIGHTS = Mistake(
     "stale-weights",
     "You scored with the starting weights. Use the weights as the last example left them.",
@@ -121,10 +121,10 @@ def ask_score(given: Perceptron, ask: Ask, weights: Expression, x: Expression) -
     score = dot(weights, x)
     mistakes = {STALE_WEIGHTS: x.value @ given.parameters}
     if given.b is not None:
-        mistakes[NO_BIAS] = score.value - weights.value[-1]
+        mistakes[as_main(NO_BIAS, False)] = score.value - weights.value[-1]
     hints = ("Use the latest weights.", rf"$z = w \cdot x{' + b' * (given.b is not None)}$.")
-    step = Step("score", "Its score.", Number(), 0.5, hints=hints, symbol="z", exact=True)
-    return float(ask(step, score, showing(mistakes, score)))
+    step = Step("score", "Its score.", Number(), weight=0.5, hints=hints, symbol="z", exact=True)
+    return float(ask(step, score, visible_mistakes(mistakes, score)))
 
 
 def ask_update(
@@ -157,10 +157,10 @@ def ask_update(
     )
     verdict = "That is an error, so the parameters move." if errs else "That is right: no update."
     new = moved if errs else old
-    return ask(step, new, showing(mistakes, new), remark=lambda: [say(verdict)])
+    return ask(step, new, visible_mistakes(mistakes, new), remark=lambda: [say(verdict)])
 
 
-def showing(mistakes: dict[Mistake, Any], right: Expression) -> dict[Mistake, Any]:
+def visible_mistakes(mistakes: dict[Mistake, Any], right: Expression) -> dict[Mistake, Any]:
     """Many examples give a mistake no chance to show, as when nothing has been updated yet."""
     return {m: wrong for m, wrong in mistakes.items() if np.abs(wrong - right.value).max() > 1e-9}
 

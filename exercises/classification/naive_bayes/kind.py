@@ -140,7 +140,11 @@ def work(given: NaiveBayes, ask: Ask) -> None:
         r"Choose the class $c$ with the largest $P(c, d)$.",
     )
     prompt = "Which class does the classifier choose?"
-    ask(Step("class", prompt, Choice(given.classes), 0.5, 0, "final", hints=hints), best, also=tied)
+    ask(
+        Step("class", prompt, Choice(given.classes), weight=0.5, role="final", hints=hints),
+        best,
+        also=tied,
+    )
 
 
 def best_classes(classes: tuple[str, ...], scores: Any) -> list[str]:
@@ -176,7 +180,7 @@ def ask_multinomial(given: NaiveBayes, ask: Ask) -> Expression:
     hints = ("List the words of all the training documents.", "Count each different word once.")
     size = ask(
         Step(
-            "vocabulary", "The size $|V|$ of the vocabulary.", None, 0.5, hints=hints, symbol="|V|"
+            "vocabulary", "The size $|V|$ of the vocabulary.", weight=0.5, hints=hints, symbol="|V|"
         ),
         symbol("", len(given.vocabulary)),
         {TOKENS_FOR_TYPES: all_tokens.sum(), ADDS_VOCABULARIES: class_types.sum()},

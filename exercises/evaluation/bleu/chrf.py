@@ -70,10 +70,8 @@ def work(given: Chrf, ask: Ask) -> None:
     orders, texts = range(1, given.order + 1), (given.candidate, given.reference)
     candidate, reference = (given.characters(each, given.keeps_spaces) for each in texts)
     other, other_reference = (given.characters(each, not given.keeps_spaces) for each in texts)
-    names, found = (
-        [f"{n}-grams" for n in orders],
-        [clipped(candidate, [reference], n) for n in orders],
-    )
+    names = [f"{n}-grams" for n in orders]
+    found = [clipped(candidate, [reference], n) for n in orders]
     matches = ask(
         MATCHES,
         symbol("m", [each.total() for each in found], names),

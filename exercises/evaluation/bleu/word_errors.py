@@ -90,10 +90,8 @@ def work(given: WordErrors, ask: Ask) -> None:
     references = [given.words(each) for each in given.references]
     candidates = [given.words(each) for each in given.candidates]
     pairs = list(zip(references, candidates, strict=True))
-    names, aligned = (
-        [f"candidate {at + 1}" for at in range(len(pairs))],
-        [alignment(*p) for p in pairs],
-    )
+    names = [f"candidate {at + 1}" for at in range(len(pairs))]
+    aligned = [alignment(*pair) for pair in pairs]
     errors = ask(
         ERRORS,
         symbol("E", [sum(word != other for word, other in each) for each in aligned], names),

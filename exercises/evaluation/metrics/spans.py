@@ -8,6 +8,7 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import AfterValidator
 
 from exercises.authoring import Ask, Block, Difficulty, Mistake, Size, Table, Task, Words, say
+from exercises.engine.shapes import numbered
 from exercises.engine.three_decimals import ThreeDecimals
 from exercises.errors import quoted
 from exercises.evaluation.metrics.f_measure import AS_SHARES, ZERO_RULE, Counts, ask_matches
@@ -62,7 +63,7 @@ class Spans(ThreeDecimals):
 
     @property
     def tokens(self) -> Sequence[str]:
-        return self.words or [str(at + 1) for at in range(len(self.gold))]
+        return self.words or numbered(len(self.gold))
 
 
 def spans_in(tags: Sequence[str], stray: str) -> list[Span]:

@@ -43,6 +43,7 @@ from exercises.language_models.decoding.search import (
     is_possible,
     next_round,
 )
+from exercises.language_models.probabilities import ADDS_PROBABILITIES
 
 LAST_STEP_RANKS = Mistake(
     "ranks-by-last-step",
@@ -58,7 +59,6 @@ LAST_STEP_SCORES = Mistake(
     "You scored the last token alone. A score covers every token of the hypothesis.",
     main=True,
 )
-ADDS = Mistake("adds-probabilities", "You added the probabilities. Multiply them.", main=True)
 MISCOUNTS_END = Mistake(
     "miscounts-end-token",
     f"The question says whether the length counts {END}. You did the opposite.",
@@ -221,8 +221,9 @@ def _ask_beam(given: Beam, ask: Ask, number: int, latest: Round) -> list[Output]
 
     def mistakes() -> dict[Mistake, dict[str, Output]]:
         last = {each: factors(rows, each)[-1] for each in latest.candidates}
-        eldest = {each[: number - 1]: each for each in reversed(best_first(latest.candidates))}
-        children = [each for each in best_first(latest.candidates) if each in eldest.values()]
+        ranked = best_first(latest.candidates)
+        best_child = {each[: number - 1]: each for each in reversed(ranked)}
+        children = [each for each in ranked if each in best_child.values()]
         wrong = {LAST_STEP_RANKS: by_rank(latest.beam_by(last))}
         return wrong | ({CHILD_OF_EACH: by_rank(children)} if len(children) == given.width else {})
 
@@ -258,7 +259,7 @@ def _ask_scores(
     if number > 1:
         mistakes[LAST_STEP_SCORES] = log(last, given.log_base).value if given.has_logs else last
     if number > 1 and not given.has_logs:
-        mistakes[ADDS] = np.array([sum(row) for row in each])
+        mistakes[ADDS_PROBABILITIES] = np.array([sum(row) for row in each])
     scores = stack([_score(given, output, earlier) for output in beam]).labelled(given.ranks)
     step = _score_step(given, f"scores{number}", "Their scores.", 0.5 if number == 1 else 1)
     return dict(zip(beam, ask(step, scores, mistakes), strict=True))

@@ -91,7 +91,7 @@ class Sampling(SamplingRules):
         return self
 
     @property
-    def cools_last(self) -> bool:
+    def filters_first(self) -> bool:
         """Whether the temperature comes after a filter."""
         has_filter = bool(self.top_k or self.top_p)
         return has_filter and self.temperature != 1 and not self.temperature_first
@@ -99,11 +99,13 @@ class Sampling(SamplingRules):
 
 def statement(given: Sampling) -> list[Block]:
     name, row = ("logit", given.logits) if given.logits else ("probability", given.probabilities)
-    cooling = f"by the temperature $T = {printed(given.temperature)}$, and apply softmax."
+    by_temperature = f"by the temperature $T = {printed(given.temperature)}$, and apply softmax."
     rules = []
     if given.logits:
-        is_plain = given.temperature == 1 or given.cools_last
-        rules.append("Apply softmax to the logits." if is_plain else f"Divide the logits {cooling}")
+        is_plain = given.temperature == 1 or given.filters_first
+        rules.append(
+            "Apply softmax to the logits." if is_plain else f"Divide the logits {by_temperature}"
+        )
     if given.top_k:
         rules.append(f"Top-$k$: keep the $k = {given.top_k}$ most probable words.")
     if given.top_k and given.top_p:
@@ -111,7 +113,9 @@ def statement(given: Sampling) -> list[Block]:
     if given.top_p:
         rules.append(f"Top-$p$: keep {nucleus_rule(given.top_p, given.nucleus)}.")
     if given.top_k or given.top_p:
-        rules.append(f"Divide the kept logits {cooling}" if given.cools_last else "Renormalise.")
+        rules.append(
+            f"Divide the kept logits {by_temperature}" if given.filters_first else "Renormalise."
+        )
     return [
         say("A language model scores the next word as follows."),
         Table(["", *given.words], [[name, *map(printed, row or ())]]),
@@ -130,7 +134,7 @@ def _ask_scaled(given: Sampling, ask: Ask) -> Expression:
 def _ask_probabilities(given: Sampling, ask: Ask) -> Expression:
     if given.probabilities:
         return symbol("P", given.probabilities, given.words)
-    is_plain = given.temperature == 1 or given.cools_last
+    is_plain = given.temperature == 1 or given.filters_first
     scores = symbol("z", given.logits, given.words) if is_plain else _ask_scaled(given, ask)
     step = Step(
         "probabilities",
@@ -190,7 +194,7 @@ def work(given: Sampling, ask: Ask) -> None:
         kept = ask_nucleus(ask, step, _by_word(given, P, kept), given.top_p, given.nucleus)
 
     prompt = "The distribution that is sampled from."
-    if given.cools_last:
+    if given.filters_first:
         shares_left = softmax(_ask_scaled(given, ask), hidden=~np.isin(given.words, kept))
         hints = ("Only the kept words take part.", "Apply softmax to their scaled logits.")
         ask(_distribution(given, "final", prompt, hints), shares_left)

@@ -162,7 +162,16 @@ def work(given: Givens, ask: Ask) -> None:
         r"$p_j = e^{s_j} / \sum_k e^{s_k}$.",
     )
     prompt, rare = "The probabilities", ["stops-at-exp"]
-    step = Step("probabilities", prompt, None, 1.5, 2, "final", "", hints, symbol="p", without=rare)
+    step = Step(
+        "probabilities",
+        prompt,
+        weight=1.5,
+        slack=2,
+        role="final",
+        hints=hints,
+        symbol="p",
+        without=rare,
+    )
     p = ask(step, softmax(s, aside=ask.aside), {NO_SOFTMAX: s}).value
 
     hints = (
@@ -171,7 +180,14 @@ def work(given: Givens, ask: Ask) -> None:
     )
     words, top = given.choices, p.argmax()
     ask(
-        Step("next", "The most probable next word.", Choice(words), 0.5, 0, "final", hints=hints),
+        Step(
+            "next",
+            "The most probable next word.",
+            Choice(words),
+            weight=0.5,
+            role="final",
+            hints=hints,
+        ),
         words[top],
         also=[word for word, each in zip(words, p, strict=True) if each > p[top] - 1e-9],
         working=lambda: [say("The largest probability is %s.", printed(p[top], given.decimals))],
@@ -202,7 +218,7 @@ def _look_up(given: Givens, ask: Ask, table: Embeddings) -> Expression:
     )
     prompt = "The input, $x$: the window's embeddings, end to end."
     return ask(
-        Step("input", prompt, boxes(x), 1, 1, hints=hints, exact=x.places <= given.decimals),
+        Step("input", prompt, boxes(x), slack=1, hints=hints, exact=x.places <= given.decimals),
         x,
         mistakes,
         working=lambda: [

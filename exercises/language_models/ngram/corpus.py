@@ -178,7 +178,7 @@ def wanted(given: Queries, letter: str = "P") -> Text:
     return say("Find %s.", ", ".join(f"{letter}({each})" for each in given.labels))
 
 
-def as_divisor(written: Expression, right: Sequence[int]) -> Expression:
+def nonzero_counts(written: Expression, right: Sequence[int]) -> Expression:
     """Nothing follows from dividing by a count of 0, so the right count takes its place."""
     return where(written.value != 0, written, np.array(right))
 

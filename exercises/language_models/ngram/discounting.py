@@ -22,10 +22,10 @@ from exercises.authoring import (
 from exercises.engine.maths import Expression, maximum, stack, symbol, total, where
 from exercises.language_models.ngram.corpus import (
     Queries,
-    as_divisor,
     corpus_blocks,
     draw_queries,
     followers_lines,
+    nonzero_counts,
     unigram_rule,
     wanted,
 )
@@ -180,7 +180,7 @@ def _ask_counts(given: Discounting, ask: Ask, size: int) -> list[Expression]:
         working=lambda: followers_lines(counts, grams),
     )
     together, histories, followers = (written[:, at].named(name) for at, name in enumerate(columns))
-    return [together, as_divisor(histories, table[1]), followers]
+    return [together, nonzero_counts(histories, table[1]), followers]
 
 
 def _ask_unseen(given: Discounting, ask: Ask) -> Expression:

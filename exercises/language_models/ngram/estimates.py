@@ -13,10 +13,10 @@ from exercises.language_models.ngram.corpus import (
     NO_END_MARKER,
     Corpus,
     Queries,
-    as_divisor,
     corpus_blocks,
     draw_queries,
     followers_lines,
+    nonzero_counts,
     unigram_rule,
     vocabulary_rule,
     wanted,
@@ -151,7 +151,7 @@ def _probabilities(idea: str) -> Step:
 
 def work_mle(given: Mle, ask: Ask) -> None:
     together, histories = ask_counts(given, ask)
-    histories = as_divisor(histories, given.counts.of_histories(given.grams))
+    histories = nonzero_counts(histories, given.counts.of_histories(given.grams))
     ask(
         _probabilities("Of the times that the history occurs, what share go on with this word?"),
         together / histories,

@@ -22,7 +22,7 @@ from exercises.language_models.ngram.corpus import (
 from exercises.language_models.ngram.counts import END, ORDER_NAMES, Gram, padded, predictions
 from exercises.language_models.ngram.estimates import NO_KV, ask_size, method_blocks
 from exercises.language_models.ngram.options import Options, Pseudocount
-from exercises.language_models.probabilities import Probability, next_word_table
+from exercises.language_models.probabilities import ADDS_PROBABILITIES, Probability, next_word_table
 from exercises.parsing.grammar import draw_sentence
 
 TRANSPOSED = Mistake(
@@ -33,7 +33,6 @@ TRANSPOSED = Mistake(
 NO_FIRST_WORD = Mistake(
     "no-first-word", "You left out the first word. It has a probability too.", main=True
 )
-ADDS = Mistake("adds-probabilities", "You added the probabilities. Multiply them.", main=True)
 COUNTS_START = Mistake(
     "counts-start-marker", "You counted <s> in N. It is never predicted.", main=True
 )
@@ -147,10 +146,8 @@ def _ask_factors(given: Sentence, ask: Ask) -> Expression:
     histories = symbol("C(h)", given.counts.of_histories(grams))
     if given.k:
         V, k = ask_size(given, ask), symbol("k", given.k)
-        factors, mistakes = (
-            (together + k) / (histories + k * V),
-            {NO_KV: (together + k) / histories},
-        )
+        factors = (together + k) / (histories + k * V)
+        mistakes = {NO_KV: (together + k) / histories}
     else:
         words = np.array(given.counts.of_words(grams))
         factors, mistakes = together / histories, {DIVIDES_BY_WORD: together / words}
@@ -160,7 +157,7 @@ def _ask_factors(given: Sentence, ask: Ask) -> Expression:
 
 def _ask_probability(given: Sentence, ask: Ask, factors: Expression) -> None:
     each = factors.value
-    mistakes = {ADDS: each.sum()}
+    mistakes = {ADDS_PROBABILITIES: each.sum()}
     if given.end_markers:
         mistakes[NO_END_MARKER] = each[: -given.end_markers].prod()
     step = Step(

@@ -25,6 +25,7 @@ from exercises.authoring import (
     say,
 )
 from exercises.engine.maths import Expression, stack, symbol
+from exercises.engine.mistakes import as_main
 from exercises.neural.backprop.chain_rule import MISTAKE_AT, ONE, ChainRule
 from exercises.neural.backprop.formulas import evaluate, latex, names_in, operations_in
 from exercises.neural.backprop.givens import Backprop, Options, draw_graph
@@ -41,7 +42,7 @@ LAST_BRANCH = Mistake(
     main=True,
     title="Follows only one branch",
 )
-FIRST_BRANCH = Mistake(LAST_BRANCH.name, LAST_BRANCH.explanation)
+FIRST_BRANCH = as_main(LAST_BRANCH, False)
 ADDS_GRADIENT = Mistake(
     "adds-gradient", "You added the gradient. Subtract it, so that the output falls.", main=True
 )
@@ -83,7 +84,7 @@ def work(given: Backprop, ask: Ask) -> None:
             f"forward{line}",
             prompt,
             Number(),
-            0.5,
+            weight=0.5,
             hints=(idea,),
             symbol=latex(name),
             decimals=decimals,

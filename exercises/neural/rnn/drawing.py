@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exercises.authoring import Ask, Difficulty, Mistake, Step
+from exercises.engine.difficulty import DIFFICULTIES
 from exercises.engine.maths import Expression, softmax, symbol
 from exercises.neural.rnn.givens import Givens, Options
 from exercises.neural.rnn.network import Layer, Network
@@ -53,7 +54,7 @@ STUDENTS = 5
 LEAST_GAP = 10
 
 
-class _Class(Ask):
+class _Students(Ask):
     """Student 0 works without fault, and each of the others makes one main mistake."""
 
     def __init__(self) -> None:
@@ -76,13 +77,15 @@ class _Class(Ask):
 def draw(
     model: type[Givens], work: Working, random: Random, difficulty: Difficulty, options: Options
 ) -> Givens | None:
-    size = SIZES[options.task][("easy", "medium", "hard").index(difficulty)]
+    size = SIZES[options.task][DIFFICULTIES.index(difficulty)]
     numbers = np.random.default_rng(random.getrandbits(64))
     vectors = [row for row in product((-1, 1, 2), repeat=size.inputs) if row.count(2) < 2]
     inputs = random.sample(vectors, size.words)
-    batch, students = _batch(numbers, model, size, inputs, options), _Class()
+    batch, students = _batch(numbers, model, size, inputs, options), _Students()
     states = work(batch, students).value[:, 0]
-    suitable = _is_lively(students, options.output) & _tells_apart(students, options.decimals)
+    suitable = _has_moderate_values(students, options.output) & _tells_apart(
+        students, options.decimals
+    )
     for layer in batch.layers.values() if size.units > 1 else ():
         for matrix in (layer.W, layer.U) if size.inputs == size.units else (layer.U,):
             suitable &= (matrix.value != matrix.value.swapaxes(0, 1)).any(axis=(0, 1, 2))
@@ -187,13 +190,13 @@ def _batch(
     )
 
 
-def _is_lively(students: _Class, goes_on: bool) -> Any:
+def _has_moderate_values(students: _Students, has_output_layer: bool) -> Any:
     """Nothing saturates, and no answer is so near 0 that writing 0 would do."""
     suitable: Any = True
     for name, values in students.written.items():
         sizes = np.abs(values[:, 0])
         # A small slip must not turn a lone number into 0, from which no work is followed.
-        least = 0.32 if len(sizes) == 1 and (goes_on or name != "state") else 0.07
+        least = 0.32 if len(sizes) == 1 and (has_output_layer or name != "state") else 0.07
         suitable &= ((sizes > least) & (sizes < 1.8)).all(axis=0)
         suitable &= (np.abs(sizes - 1) > 0.015).any(axis=0)
         if name == "cell":  # A small one is nearly its own tanh.
@@ -201,7 +204,7 @@ def _is_lively(students: _Class, goes_on: bool) -> Any:
     return suitable
 
 
-def _tells_apart(students: _Class, decimals: int) -> Any:
+def _tells_apart(students: _Students, decimals: int) -> Any:
     endings = students.written["state"]
     one, other = np.transpose([*combinations(range(len(students.students) + 1), 2)])
     gaps = np.abs(endings[:, one] - endings[:, other]).max(axis=0)

@@ -7,8 +7,9 @@ import numpy as np
 
 from exercises.authoring import Ask, Grid, Mistake, Step, Text, say
 from exercises.engine.maths import Expression, sigmoid, stack, tanh
+from exercises.engine.mistakes import as_main
 from exercises.neural.rnn.givens import Givens
-from exercises.neural.rnn.network import SIGMOID, SIGMOID_FOR_TANH, SUM_IDEA, Network, minor
+from exercises.neural.rnn.network import SIGMOID, SIGMOID_FOR_TANH, SUM_IDEA, Network
 
 TANH_FOR_GATES = Mistake(
     "tanh-for-gates",
@@ -43,14 +44,14 @@ def ask_gates(net: Network, letters: Mapping[str, str], ask: Ask) -> list[Expres
 
     def wrong_sums() -> dict[Mistake, Any]:
         each = [net.wrong_first_sums[name] for name in letters]
-        return {minor(m): np.array([wrong[m] for wrong in each]) for m in each[0]}
+        return {as_main(m, False): np.array([wrong[m] for wrong in each]) for m in each[0]}
 
     step = Step(
         "sums",
         f"The pre-activations ${', '.join(f'a_{letter}' for letter in totals)}$.",
         shape,
-        len(totals) / 2,
-        net.first_slack,
+        weight=len(totals) / 2,
+        slack=net.first_slack,
         hints=(SUM_IDEA, f"$a_{first} = {SUMS[net.rules.vectors].format(first)}$, and so on."),
         exact=not net.first_slack,
     )
@@ -64,5 +65,9 @@ def ask_gates(net: Network, letters: Mapping[str, str], ask: Ask) -> list[Expres
         values = stack([shares[0], shares[1], shares[2], squashed[3]])
         mistakes[SIGMOID_FOR_TANH] = shares
     hints = "A gate is a share, between 0 and 1, of what it lets through.", rule
-    gates = ask(Step("gates", prompt, shape, len(totals) / 4, 1.5, hints=hints), values, mistakes)
+    gates = ask(
+        Step("gates", prompt, shape, weight=len(totals) / 4, slack=1.5, hints=hints),
+        values,
+        mistakes,
+    )
     return [gates[row].named(letter) for row, letter in enumerate(totals)]

@@ -4,9 +4,10 @@ from typing import ClassVar, Literal
 
 from exercises.authoring import Ask, Block, Formula, Lines, Mistake, Row
 from exercises.engine.maths import Expression, tanh
+from exercises.engine.mistakes import as_main
 from exercises.neural.rnn.gates import ask_gates, candidate_line, gate_line, opening
 from exercises.neural.rnn.givens import Givens, Weights, entries
-from exercises.neural.rnn.network import Network, minor
+from exercises.neural.rnn.network import Network
 
 SWAPS_FORGET_AND_INPUT = Mistake(
     "swaps-forget-and-input",
@@ -74,7 +75,7 @@ def work(net: Network, ask: Ask) -> Expression:
     )
 
     # One number between −1 and 1 has no room to tell four mistakes apart.
-    no_tanh = NO_CELL_TANH if len(h0) > 1 else minor(NO_CELL_TANH)
+    no_tanh = as_main(NO_CELL_TANH, len(h0) > 1)
     hint = "The output gate lets out a share of the squashed new cell."
     return ask(
         net.step("state", "new state", "h_1", hint),

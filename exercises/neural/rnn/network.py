@@ -5,7 +5,7 @@ A draw works many networks at once, so the numbers may have further axes at the 
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -79,12 +79,6 @@ def vector_first(vector: Any, matrix: Any) -> Any:
 
 def matrix_first(vector: Any, matrix: Any) -> Any:
     return matrix @ vector
-
-
-@cache
-def minor(mistake: Mistake) -> Mistake:
-    """For a step where it is named if it shows, but other mistakes matter more."""
-    return Mistake(mistake.name, mistake.explanation)
 
 
 @dataclass(frozen=True)
@@ -170,9 +164,9 @@ class Network:
             name,
             f"The {words} ${latex}$.",
             self.units,
-            weight,
-            slack,
-            role,
+            weight=weight,
+            slack=slack,
+            role=role,
             hints=hints,
             symbol=latex,
             exact=not slack,

@@ -7,6 +7,7 @@ import numpy as np
 
 from exercises.authoring import Ask, Block, Formula, Grid, Mistake, Step, say
 from exercises.engine.maths import Expression, sigmoid, symbol, tanh
+from exercises.engine.mistakes import as_main
 from exercises.engine.shapes import numbered
 from exercises.neural.rnn.givens import Givens, Weights
 from exercises.neural.rnn.network import (
@@ -18,7 +19,6 @@ from exercises.neural.rnn.network import (
     TRANSPOSES,
     Layer,
     Network,
-    minor,
 )
 
 REUSES_START = Mistake(
@@ -121,7 +121,14 @@ def both_ways(net: Network, ask: Ask) -> Expression:
     )
     shape = Grid(numbered(2 * len(net.h0)), tuple(f"h{t}" for t in numbered(len(net.inputs))))
     states = ask(
-        Step("state", "Each word's joined state $h_t$.", shape, 1, 2, net.state_role, hints=hints),
+        Step(
+            "state",
+            "Each word's joined state $h_t$.",
+            shape,
+            slack=2,
+            role=net.state_role,
+            hints=hints,
+        ),
         joined(backward, forward),
         lambda: {
             WRONG_ORDER: joined(forward, backward),
@@ -164,7 +171,8 @@ def _wrong_sums(
     x = net.inputs[t - 1].value
     wrong = layer.wrong_totals(x, h.value)
     if way:
-        wrong |= {minor(m): wrong.pop(m) for m in (SWAPS_MATRICES, TRANSPOSES) if m in wrong}
+        lesser = [m for m in (SWAPS_MATRICES, TRANSPOSES) if m in wrong]
+        wrong |= {as_main(m, False): wrong.pop(m) for m in lesser}
     if last_sum is not None:
         wrong[CARRIES_SUM] = layer.plain_total(x, last_sum.value)
         if not net.starts_at_zero:

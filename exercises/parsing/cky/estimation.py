@@ -21,6 +21,7 @@ from exercises.authoring import (
     say,
 )
 from exercises.engine.maths import symbol, where
+from exercises.engine.mistakes import as_main
 from exercises.errors import quoted, suggestion
 from exercises.parsing.cky.notation import Bracketed, is_lexical, nodes_of, read_tree, rule_at
 
@@ -34,7 +35,7 @@ ALL_RULES = Mistake(
     "You divided by the uses of all the rules. Divide by the count of the rule's own left side.",
     main=True,
 )
-EVERY_NODE = Mistake(ALL_RULES.name, ALL_RULES.explanation)
+EVERY_NODE = as_main(ALL_RULES, False)
 BY_TREES = Mistake(
     "divides-by-trees",
     "You divided by the number of trees. Divide by the count of the rule's left side.",
@@ -108,14 +109,14 @@ def statement(given: Treebank) -> list[Block]:
 
 def work(given: Treebank, ask: Ask) -> None:
     counts, lefts = given.counts, given.asked
-    kinds_of = Counter(rule.left for rule in counts)
+    distinct_rules = Counter(rule.left for rule in counts)
     uses_of = Counter(rule.left for rule in counts.elements())
     shape = Grid(lefts, whole=True)
     counted = symbol("C", [uses_of[left] for left in lefts], lefts)
     totals = ask(
         Step("totals", "How many nodes have each symbol?", shape, hints=TOTAL_HINTS),
         counted,
-        {DISTINCT_RULES: [kinds_of[left] for left in lefts]},
+        {DISTINCT_RULES: [distinct_rules[left] for left in lefts]},
     )
     # Nobody can go on from a total of 0.
     totals = where(totals.value > 0, totals, counted)
@@ -132,7 +133,7 @@ def work(given: Treebank, ask: Ask) -> None:
             ALL_RULES: {rule: count / counts.total() for rule, count in counts.items()},
             EVERY_NODE: {rule: count / every_use for rule, count in counts.items()},
             BY_TREES: {rule: count / len(given.trees) for rule, count in counts.items()},
-            UNIFORM: {rule: 1 / kinds_of[rule.left] for rule in counts},
+            UNIFORM: {rule: 1 / distinct_rules[rule.left] for rule in counts},
             ONCE_A_TREE: {rule: in_trees[rule] / totals[rule.left] for rule in counts},
         },
     )

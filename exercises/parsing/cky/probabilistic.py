@@ -21,6 +21,7 @@ from exercises.authoring import (
 )
 from exercises.engine.log_base import BASE_OF_SCORES, LOG_SIGNS
 from exercises.engine.maths import Expression, largest, log, stack, symbol, total
+from exercises.language_models.probabilities import ADDS_PROBABILITIES
 from exercises.parsing.cky.algorithm import Entry, Forest, Span, Way, phrases_of, spans_of, trees_of
 from exercises.parsing.cky.notation import RuleTable, grammar_table
 from exercises.parsing.cky.sentence import (
@@ -39,7 +40,6 @@ NO_LEXICAL = Mistake(
 NO_RULE = Mistake(
     "omits-rule", "You combined the two children and left out the rule that joins them.", main=True
 )
-ADDS = Mistake("adds-probabilities", "You added the probabilities. Multiply them.", main=True)
 MULTIPLIES = Mistake("multiplies-logs", "You multiplied the logarithms. Add them.", main=True)
 SUMS = Mistake(
     "sums-for-max", "You added up the ways to make an entry. Keep only the best.", main=True
@@ -198,7 +198,9 @@ def _wrong_rows(given: Scoring, chart: Numbers, entries: Sequence[Entry]) -> dic
     wrong = {
         NO_LEXICAL: row(without_words),
         NO_RULE: row(lambda _, terms: join(terms[1:])),
-        MULTIPLIES if given.in_logs else ADDS: row(lambda _, terms: wrong_join(terms)),
+        MULTIPLIES if given.in_logs else ADDS_PROBABILITIES: row(
+            lambda _, terms: wrong_join(terms)
+        ),
     }
     if all(len(given.forest[entry]) == 1 for entry in entries):
         return wrong

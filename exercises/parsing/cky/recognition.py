@@ -20,6 +20,7 @@ from exercises.authoring import (
     Text,
     say,
 )
+from exercises.engine.mistakes import as_main
 from exercises.parsing.cky.algorithm import (
     Entry,
     Parser,
@@ -55,7 +56,7 @@ ONE_SPLIT = Mistake(
     main=True,
     title="Tries only one split",
 )
-LAST_SPLIT = Mistake(ONE_SPLIT.name, ONE_SPLIT.explanation)
+LAST_SPLIT = as_main(ONE_SPLIT, False)
 PARTIAL_PARSE = Mistake(
     "partial-parse",
     "You listed a tree that covers only some of the words. A parse covers the whole sentence.",

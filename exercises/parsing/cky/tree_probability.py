@@ -8,6 +8,7 @@ from pydantic import model_validator
 
 from exercises.authoring import Ask, Block, Conventions, Mistake, Rule, Step, say
 from exercises.engine.maths import Expression, product, symbol
+from exercises.language_models.probabilities import ADDS_PROBABILITIES
 from exercises.parsing.cky.notation import (
     Bracketed,
     RuleTable,
@@ -23,7 +24,6 @@ RULE_ONCE = Mistake(
     "You counted a repeated rule once. It is a factor each time that the tree uses it.",
     main=True,
 )
-ADDS = Mistake("adds-probabilities", "You added the probabilities. Multiply them.", main=True)
 WHOLE_GRAMMAR = Mistake(
     "uses-every-rule", "You multiplied all the grammar's rules. Take only those in the tree."
 )
@@ -81,7 +81,7 @@ def work(given: OneTree, ask: Ask) -> None:
     ask(
         Step("probability", "The tree's probability.", role="final", hints=hints, figures=FIGURES),
         above * below,
-        {NO_LEXICAL: above, ADDS: above + below},
+        {NO_LEXICAL: above, ADDS_PROBABILITIES: above + below},
     )
 
 
@@ -89,7 +89,7 @@ def _ask_product(
     given: OneTree, name: str, prompt: str, used: Sequence[Rule], ask: Ask, with_words: float = 0
 ) -> Expression:
     factors = [given.rules[str(rule)] for rule in used]
-    wrong = {ADDS: sum(factors), WHOLE_GRAMMAR: prod(given.rules.values())}
+    wrong = {ADDS_PROBABILITIES: sum(factors), WHOLE_GRAMMAR: prod(given.rules.values())}
     if len(set(used)) < len(used):
         wrong[RULE_ONCE] = prod(given.rules[str(rule)] for rule in dict.fromkeys(used))
     if with_words:

@@ -179,7 +179,15 @@ def work(given: Givens, ask: Ask) -> None:
     prompt = r"The new weights, $\mathbf{w}_{\text{new}}$."
     shape = Grid(given.feature_names, baseline=given.weights)
     ask(
-        Step("weights", prompt, shape, 1, 1, "final", hints=UPDATE_HINTS, exact=given.is_exact),
+        Step(
+            "weights",
+            prompt,
+            shape,
+            slack=1,
+            role="final",
+            hints=UPDATE_HINTS,
+            exact=given.is_exact,
+        ),
         w + rate * (gold - predicted),
         {
             SIGN_REVERSED: old - rate * (up - down),
@@ -195,7 +203,7 @@ def _predict(given: Givens, ask: Ask) -> Heads:
     words, best = given.names[1:], given.prediction
     prompt, shape = "The predicted tree: each word's head.", HeadsShape(given.names, words)
     tree = ask(
-        Step("tree", prompt, shape, 2, role="claim", hints=TREE_HINTS),
+        Step("tree", prompt, shape, weight=2, role="claim", hints=TREE_HINTS),
         best,
         {GREEDY_GRAPH: best_heads(given.scores)},
         working=lambda: tree_working(words, given.scores, best),
@@ -212,7 +220,7 @@ def _sum_features(given: Givens, name: str, tree: Heads, ask: Ask) -> Expression
     sums, mistaken = given.key_sums.get(arcs) or tree_sums(given, arcs)
     prompt = f"The {name} tree's feature sums, ${latex}$."
     shape = Grid(given.feature_names, baseline=0)
-    step = Step(name, prompt, shape, 1.5, 1, hints=SUM_HINTS, exact=given.is_exact)
+    step = Step(name, prompt, shape, weight=1.5, slack=1, hints=SUM_HINTS, exact=given.is_exact)
     return symbol(latex, ask(step, sums, mistaken, working=working))
 
 

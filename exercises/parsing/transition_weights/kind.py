@@ -164,7 +164,7 @@ def _step(given: Givens, turn: Turn, name: str, prompt: str, shape: Grid | Choic
         f"{name}{turn.number}",
         say(prompt, turn.number),
         shape,
-        SHARES[name],
+        weight=SHARES[name],
         slack=3,
         exact=given.is_exact or name in ("conditions", "move"),
         role="final" if is_last else "working",

@@ -132,15 +132,12 @@ def work(given: TaggedText, ask: Ask) -> None:
     def step(name: str, prompt: str, formula: str, shape: Grid, weight: float) -> Step:
         idea = "Count how often it happens, and divide by how often it could have."
         hints = (idea, f"${formula}$" + (", with $k$ added for each outcome." if k else "."))
-        return Step(name, prompt, shape, weight, role="final", hints=hints)
+        return Step(name, prompt, shape, weight=weight, role="final", hints=hints)
 
     # A 0 takes no work, and so earns nothing.
     baseline = None if k else 0
     tallied = symbol("C", given.tally([tag for _, tag in tokens]), tags)
-    counts = ask(
-        Step("counts", "How many words have each tag?", hints=COUNT_HINTS),
-        tallied,
-    )
+    counts = ask(Step("counts", "How many words have each tag?", hints=COUNT_HINTS), tallied)
     finals = given.tally([path[-1] for path in paths])
     # Nobody can go on from a divisor of 0.
     counts = where(counts.value > finals * given.skips_final_tags, counts, tallied)
@@ -178,10 +175,8 @@ def work(given: TaggedText, ask: Ask) -> None:
     )
 
     emitted = np.array([[tokens.count((word, tag)) for word in given.words] for tag in tags])
-    prompt, shape = (
-        "Each tag's probability of emitting these words.",
-        Grid(given.words, tags, baseline=baseline),
-    )
+    prompt = "Each tag's probability of emitting these words."
+    shape = Grid(given.words, tags, baseline=baseline)
     ask(
         step("emissions", prompt, "C(j, word) / C(j)", shape, 2),
         shares(emitted, counts[:, None], len(given.vocabulary)),

@@ -8,6 +8,7 @@ from pydantic import model_validator
 from exercises.authoring import Ask, Block, Grid, Mistake, Step, Table, Words, say
 from exercises.engine.maths import concatenate, product, symbol, total
 from exercises.errors import quoted, suggestion
+from exercises.language_models.probabilities import ADDS_PROBABILITIES
 from exercises.tagging.hmm.model import (
     NO_START,
     NO_STOP,
@@ -25,7 +26,6 @@ NO_EMISSIONS = Mistake(
 NO_TRANSITIONS = Mistake(
     "omits-transitions", "You scored the words alone. Each transition counts too.", main=True
 )
-ADDS = Mistake("adds-probabilities", "You added the probabilities. Multiply them.", main=True)
 
 TRANSITION_HINTS = (
     "There is a transition into each word's tag.",
@@ -82,7 +82,7 @@ def work(given: OneTagging, ask: Ask) -> None:
         NO_START: given.along(*each[1:]),
     }
     wrong |= {NO_STOP: given.along(*each[: count - 1], *each[count:])} if given.stop else {}
-    wrong |= {ADDS: sum(each)} if given.multiplies else {}
+    wrong |= {ADDS_PROBABILITIES: sum(each)} if given.multiplies else {}
     ask(_score_step(given), product(terms) if given.multiplies else total(terms), wrong)
 
 

@@ -21,6 +21,7 @@ from exercises.authoring import (
     Text,
     say,
 )
+from exercises.engine.mistakes import as_main
 from exercises.errors import quoted
 from exercises.text.bpe.givens import Marking, Options, PlainWords, marker_rule
 from exercises.text.bpe.merges import (
@@ -142,8 +143,7 @@ def ask_pieces(
     def mistakes() -> dict[Mistake, dict[str, Symbols]]:
         splits = {word: wrong_splits(word, merges, marker) for word in words}
         return {
-            Mistake(each.name, each.explanation, is_main): {w: splits[w][each] for w in words}
-            for each in splits[words[0]]
+            as_main(each, is_main): {w: splits[w][each] for w in words} for each in splits[words[0]]
         }
 
     step = Step(

@@ -260,11 +260,11 @@ def draw(random: Random, difficulty: Difficulty, options: Options) -> Learning |
         return None
 
     def interest(word: str) -> tuple[bool, int]:
+        """Best are words that longest match splits wrongly, and then those with many merges."""
         symbols = symbols_of(word, options.marker)
         pieces = encoded(symbols, merges)
-        return longest_match(symbols, merges) != pieces, (len(symbols) - len(pieces)) * (
-            len(pieces) > 1
-        )
+        merges_used = len(symbols) - len(pieces) if len(pieces) > 1 else 0
+        return longest_match(symbols, merges) != pieces, merges_used
 
     alphabet = {symbol for symbols in corpus for symbol in symbols}
     others = [w for w in family[size:] if alphabet.issuperset(symbols_of(w, options.marker))]

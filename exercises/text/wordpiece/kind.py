@@ -24,6 +24,7 @@ from exercises.authoring import (
     printed,
     say,
 )
+from exercises.engine.mistakes import as_main
 from exercises.errors import counted
 from exercises.text.wordpiece import splitting
 from exercises.text.wordpiece.splitting import INSIDE, UNKNOWN, Pieces, bare, split, uncased
@@ -63,7 +64,7 @@ INITIAL_INSIDE = Mistake(
     "Inside a word, you used an entry that has no ##. Such an entry can only start a word.",
     main=True,
 )
-INVENTED_PREFIX = Mistake(INITIAL_INSIDE.name, INITIAL_INSIDE.explanation)
+INVENTED_PREFIX = as_main(INITIAL_INSIDE, False)
 PARTLY_UNKNOWN = Mistake(
     "unknown-for-failing-piece",
     "You kept the pieces before the point where nothing fits. The whole word becomes one [UNK].",
@@ -127,10 +128,8 @@ WRONG_SPLITS: dict[Mistake, Callable[[str, Pieces], list[str]]] = {
 
 def _wrong_splits(given: WordList) -> dict[Mistake, dict[str, list[str]]]:
     """Only those that show: an instructor's own words need not hold a trap for each."""
-    known, spellings = (
-        given.vocabulary,
-        dict(zip(given.words, given.spelt(given.words), strict=True)),
-    )
+    known = given.vocabulary
+    spellings = dict(zip(given.words, given.spelt(given.words), strict=True))
     other_case = {w: split(w if given.lowercase else uncased(w), known) for w in given.words}
     splits = {
         mistake: {word: method(spelt, known) for word, spelt in spellings.items()}
@@ -211,7 +210,7 @@ def work(given: WordList, ask: Ask) -> None:
     shape = Lists(words, "pieces", spellings=tuple(known))
     spellings = list(zip(words, given.spelt(words), strict=True))
     pieces = ask(
-        Step("pieces", prompt, shape, 3, role="claim", hints=HINTS["pieces"]),
+        Step("pieces", prompt, shape, weight=3, role="claim", hints=HINTS["pieces"]),
         given.pieces,
         lambda: _wrong_splits(given),
         working=lambda: [Lines([_split_line(*each, known) for each in spellings])],

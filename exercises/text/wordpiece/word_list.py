@@ -64,6 +64,7 @@ Words = Annotated[
     BeforeValidator(_spaced),
     AfterValidator(_plain_words),
 ]
+Embedding = Annotated[tuple[Real, ...], Field(min_length=1, max_length=8)]
 Ids = Annotated[
     dict[str, Annotated[int, Field(ge=0, le=10_000_000)]],
     Field(min_length=1, max_length=MOST_PRINTED),
@@ -82,9 +83,7 @@ class Casing(Conventions):
 class WordList(Casing):
     words: Words
     vocabulary: Ids
-    embeddings: dict[str, Annotated[tuple[Real, ...], Field(min_length=1, max_length=8)]] | None = (
-        None
-    )
+    embeddings: dict[str, Embedding] | None = None
 
     @cached_property
     def pieces(self) -> dict[str, list[str]]:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from random import Random
-from typing import Annotated, Self, get_args
+from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -23,6 +23,7 @@ from exercises.authoring import (
     say,
 )
 from exercises.engine.blocks import joined
+from exercises.engine.difficulty import DIFFICULTIES
 from exercises.engine.markup import MarkedUp, Markup, Passage, as_text, line_of, prose_line
 from exercises.errors import counted, quoted, suggestion
 from exercises.theory.concepts.bank import (
@@ -38,7 +39,6 @@ from exercises.theory.concepts.bank import (
 
 MOST_ASKED = 50
 EVERY_TOPIC = "everything"
-DIFFICULTIES = get_args(Difficulty)
 
 # Every question has the same hints, since one that knew the question could give it away.
 SINGLE_HINTS = (
@@ -173,7 +173,7 @@ def _mistake(option: Option, markup: Markup) -> Mistake:
     return Mistake(name, line_of(told, markup), main=True, title=title)
 
 
-def _put(name: str, question: Question, markup: Markup, ask: Ask) -> None:
+def _ask_question(name: str, question: Question, markup: Markup, ask: Ask) -> None:
     options, right, multiple = question.lettered, question.right, question.multiple
     rule = "Choose all that apply." if multiple else "Choose one."
     texts = tuple(prose_line(option.text, markup) for option in question.options)
@@ -203,7 +203,7 @@ def _put(name: str, question: Question, markup: Markup, ask: Ask) -> None:
 
 def work(given: Givens, ask: Ask) -> None:
     for number, question in enumerate(given.questions, 1):
-        _put(f"answer{number}", question, given.markup or "plain", ask)
+        _ask_question(f"answer{number}", question, given.markup or "plain", ask)
 
 
 # How many questions, and how many of them are multiple choice.
@@ -236,7 +236,7 @@ def _picked(
     return picked
 
 
-def _arithmetic(entries: Sequence[Entry]) -> int:
+def _numbers_in_reasons(entries: Sequence[Entry]) -> int:
     reasons = " ".join(option.why or "" for entry in entries for option in entry.right)
     return len(re.findall(r"\d[\d.]*", reasons))
 
@@ -253,7 +253,8 @@ def draw(random: Random, difficulty: Difficulty, options: Options) -> Givens:
     quotas = _quotas(pool, difficulty, options.count)
     # Some questions need a calculation. A middling set spares any student all or none of them.
     sets = sorted(
-        (_picked(random, pool, difficulty, quotas) for _ in range(CANDIDATES)), key=_arithmetic
+        (_picked(random, pool, difficulty, quotas) for _ in range(CANDIDATES)),
+        key=_numbers_in_reasons,
     )
     questions = [_shuffled(random, entry) for entry in sets[CANDIDATES // 2]]
     return Givens.drawn(options, questions=questions)

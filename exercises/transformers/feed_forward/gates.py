@@ -75,7 +75,7 @@ def ask_gated(
     u = ask_sums(ask.section("2", "Second branch.", share=2 / 3), x, W3).named("(x W_3)")
     hint = "The gate says how much of each entry of the second branch gets through."
     return ask(
-        Step("hidden", "The hidden layer", None, 0.5, role=role, hints=[hint], symbol="h"),
+        Step("hidden", "The hidden layer", weight=0.5, role=role, hints=[hint], symbol="h"),
         g * u,
         lambda: {
             ADDS_BRANCHES: g + u,

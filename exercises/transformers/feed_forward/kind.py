@@ -22,6 +22,7 @@ from exercises.authoring import (
     say,
 )
 from exercises.engine.maths import symbol
+from exercises.engine.maths.vectors import NO_BIAS
 from exercises.transformers import dense
 from exercises.transformers.dense import Layer
 from exercises.transformers.feed_forward import gates
@@ -106,8 +107,10 @@ def work(given: Givens, ask: Ask) -> None:
         z, prompt = first.biased(sums), "The sums with their bias"
         hint = "Each unit adds its own bias to its weighted sum, before any activation."
         exact = z.places <= given.decimals
-        step = Step("biased", prompt, boxes(z), 0.5, 2, hints=[hint], symbol="z", exact=exact)
-        z = ask(step, z, {dense.NO_BIAS: sums})
+        step = Step(
+            "biased", prompt, boxes(z), weight=0.5, slack=2, hints=[hint], symbol="z", exact=exact
+        )
+        z = ask(step, z, {NO_BIAS: sums})
     role: Role = "working" if second else "final"
     wrong = partial(first.wrong_activations, f, sums.value, z.value)
     if given.W3:

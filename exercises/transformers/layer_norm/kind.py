@@ -190,11 +190,9 @@ def _post_norm(given: Givens, ask: Ask, x: Expression, block: Expression) -> Non
         "residual",
         "The residual sum",
         boxes(r),
-        0.5,
-        2,
-        "working",
-        "",
-        [hint],
+        weight=0.5,
+        slack=2,
+        hints=[hint],
         symbol="r",
         exact=exact,
     )
@@ -272,7 +270,9 @@ def _normalise(
         return {**found, **more()}
 
     prompt = f"The normalised vector{'s' * is_matrix}"
-    step = Step("normalised", prompt, None, 1.5, 2, role, hints=[norm.NORMALISING], symbol="n")
+    step = Step(
+        "normalised", prompt, weight=1.5, slack=2, role=role, hints=[norm.NORMALISING], symbol="n"
+    )
     return norm.ask_divided(given, ask, step, r - beside(mu), v, wrong)
 
 

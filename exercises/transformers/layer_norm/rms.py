@@ -13,7 +13,9 @@ from exercises.transformers.head import Role, Wrong
 from exercises.transformers.normalisation import NormRules, beside
 
 CENTRES = Mistake(
-    "subtracts-mean", "You subtracted the mean, as layer norm does. RMS norm leaves it in.", True
+    "subtracts-mean",
+    "You subtracted the mean, as layer norm does. RMS norm leaves it in.",
+    main=True,
 )
 NO_MEAN = Mistake(
     "sum-of-squares", "You stopped at the sum of the squares. Divide it by d.", main=True
@@ -68,5 +70,5 @@ def ask_normalised(
 
     prompt = f"The normalised vector{'s' * is_matrix}"
     hint = "Shrink the whole row by one factor, so that its mean square becomes 1."
-    step = Step("normalised", prompt, None, 1.5, 2, role, hints=[hint], symbol="n")
+    step = Step("normalised", prompt, weight=1.5, slack=2, role=role, hints=[hint], symbol="n")
     return norm.ask_divided(rules, ask, step, r, m, wrong)

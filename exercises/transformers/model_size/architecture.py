@@ -102,7 +102,7 @@ def symbols(given: Conventions, *names: str) -> list[Expression]:
     return [symbol(SIZES[name][0], getattr(given, name)) for name in names]
 
 
-def count(name: str, prompt: str, sign: str, hint: str, **more: Any) -> Step:
+def count_step(name: str, prompt: str, sign: str, hint: str, **more: Any) -> Step:
     return Step(name, prompt, symbol=sign, hints=(hint,), **more)
 
 
@@ -127,5 +127,5 @@ def drawn_sizes(
     }
 
 
-def known_to(model: type[Conventions], sizes: dict[str, Any]) -> dict[str, Any]:
+def sizes_for(model: type[Conventions], sizes: dict[str, Any]) -> dict[str, Any]:
     return {name: size for name, size in sizes.items() if name in model.model_fields}

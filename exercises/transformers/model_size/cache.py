@@ -10,9 +10,9 @@ from exercises.transformers.model_size.architecture import (
     Count,
     Headed,
     Storage,
-    count,
+    count_step,
     drawn_sizes,
-    known_to,
+    sizes_for,
     sizes_table,
     symbols,
 )
@@ -60,14 +60,16 @@ def statement(given: Givens) -> list[Block]:
     ]
 
 
-HEAD_SIZE = count("head_size", "The size of one head, $d_h$.", "d_h", "Divide the width equally.")
-PER_BLOCK = count(
+HEAD_SIZE = count_step(
+    "head_size", "The size of one head, $d_h$.", "d_h", "Divide the width equally."
+)
+PER_BLOCK = count_step(
     "per_block",
     "The numbers that one block keeps for one token, $c$.",
     "c",
     "Which vectors will later tokens need, and how many heads make them?",
 )
-PER_TOKEN = count(
+PER_TOKEN = count_step(
     "per_token",
     "The bytes that the whole model keeps for one token, $t$.",
     "t",
@@ -90,12 +92,12 @@ def work(given: Givens, ask: Ask) -> None:
     per_token = ask(PER_TOKEN, numbers * layers * each, wrong)
     prompt, hint = f"The whole cache in {given.unit}, $M$.", "Count every token of every sequence."
     memory, wrong = given.in_units(per_token * n * batch)
-    step = count("memory", prompt, "M", hint, role="final", figures=3)
+    step = count_step("memory", prompt, "M", hint, role="final", figures=3)
     ask(step, memory, wrong | {ONE_SEQUENCE: memory / batch})
 
 
 def draw(random: Random, difficulty: Difficulty, options: Options) -> Givens:
-    sizes = known_to(Givens, drawn_sizes(random, difficulty, options.attention or "grouped"))
+    sizes = sizes_for(Givens, drawn_sizes(random, difficulty, options.attention or "grouped"))
     tokens = random.randint(3, 16) * (100 if difficulty == "easy" else 500)
     return Givens.drawn(options, **sizes, tokens=tokens, batch=random.randint(2, 12))
 

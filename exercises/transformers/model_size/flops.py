@@ -9,9 +9,9 @@ from exercises.transformers.model_size.architecture import (
     ONE_BLOCK,
     Count,
     FeedForward,
-    count,
+    count_step,
     drawn_sizes,
-    known_to,
+    sizes_for,
     sizes_table,
     symbols,
 )
@@ -56,7 +56,7 @@ def statement(given: Givens) -> list[Block]:
 
 
 def _step(name: str, what: str, sign: str, hint: str, role: str = "working") -> Step:
-    return count(name, f"The FLOPs of {what}, ${sign}$.", sign, hint, figures=3, role=role)
+    return count_step(name, f"The FLOPs of {what}, ${sign}$.", sign, hint, figures=3, role=role)
 
 
 PER_WEIGHT = "Each weight takes one multiply-add for each token."
@@ -89,7 +89,7 @@ def work(given: Givens, ask: Ask) -> None:
 
 
 def draw(random: Random, difficulty: Difficulty, options: Options) -> Givens | None:
-    sizes = known_to(Givens, drawn_sizes(random, difficulty))
+    sizes = sizes_for(Givens, drawn_sizes(random, difficulty))
     tokens = random.randint(3, 20) * (50 if difficulty == "easy" else 200)
     return None if tokens in sizes.values() else Givens.drawn(options, **sizes, tokens=tokens)
 

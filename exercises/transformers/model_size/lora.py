@@ -10,9 +10,9 @@ from exercises.engine.maths import Expression, symbol
 from exercises.transformers.model_size.architecture import (
     ONE_BLOCK,
     Count,
-    count,
+    count_step,
     drawn_sizes,
-    known_to,
+    sizes_for,
     sizes_table,
     symbols,
 )
@@ -33,7 +33,7 @@ FULL_MATRIX = Mistake(
 ONE_ADAPTER = Mistake(
     "one-adapter",
     "You counted each shape once. Every adapted matrix has its own adapter.",
-    True,
+    main=True,
     title="Counts one adapter",
 )
 FRACTION = Mistake("fraction-for-percent", "You gave a fraction. Multiply it by 100.")
@@ -79,11 +79,11 @@ def statement(given: Givens) -> list[Block]:
     ]
 
 
-BLOCK = count("block", "All of one block's adapters, $K$.", "K", "Count the adapted matrices.")
-TRAINABLE = count(
+BLOCK = count_step("block", "All of one block's adapters, $K$.", "K", "Count the adapted matrices.")
+TRAINABLE = count_step(
     "trainable", "All that is trained, $T$.", "T", "Each block has its own adapters.", role="final"
 )
-SHARE = count(
+SHARE = count_step(
     "share",
     "That as a percentage of the frozen model, $s$.",
     "s",
@@ -98,7 +98,9 @@ def work(given: Givens, ask: Ask) -> None:
 
     def ask_adapter(name: str, matrix: str, sign: str, outputs: Expression) -> Expression:
         prompt = f"The parameters of the adapter on {matrix}, ${sign}$."
-        step = count(name, prompt, sign, "One thin matrix goes down to the rank, and one back up.")
+        step = count_step(
+            name, prompt, sign, "One thin matrix goes down to the rank, and one back up."
+        )
         return ask(step, r * (d + outputs), {ONE_FACTOR: r * d, FULL_MATRIX: d * outputs})
 
     once = ask_adapter("attention", "one attention matrix", "A", d)
@@ -125,7 +127,7 @@ def draw(random: Random, difficulty: Difficulty, options: Options) -> Givens:
         del sizes["d_ff"]
     return Givens.drawn(
         options,
-        **known_to(Givens, sizes),
+        **sizes_for(Givens, sizes),
         rank=random.choice([r for r in (4, 6, 8, 12, 16) if r != sizes["layers"]]),
         classes=random.choice([3, 5, 7, 10]) if difficulty == "hard" else None,
         parameters=round(frozen, -5),

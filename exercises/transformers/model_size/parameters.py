@@ -9,7 +9,7 @@ from exercises.transformers.model_size.architecture import (
     ONE_BLOCK,
     Count,
     Headed,
-    count,
+    count_step,
     drawn_sizes,
     sizes_table,
     symbols,
@@ -27,7 +27,9 @@ NO_OUTPUT = Mistake("no-output-matrix", "You left out attention's output matrix.
 FULL_KEYS = Mistake(
     "ignores-groups", "You gave each query head its own keys and values. There are fewer of those."
 )
-NO_BIASES = Mistake("no-biases", "You left out the biases: one for each output of a matrix.", True)
+NO_BIASES = Mistake(
+    "no-biases", "You left out the biases: one for each output of a matrix.", main=True
+)
 ONE_MATRIX = Mistake(
     "one-matrix",
     "You counted one feed-forward matrix. Count each that is listed.",
@@ -82,22 +84,24 @@ def statement(given: Givens) -> list[Block]:
     ]
 
 
-EMBEDDINGS = count("embeddings", "The token embeddings", "E", "Each token has a vector.")
-POSITIONS = count("positions", "The position embeddings", "E_P", "Each position has a vector.")
-ATTENTION = count(
+EMBEDDINGS = count_step("embeddings", "The token embeddings", "E", "Each token has a vector.")
+POSITIONS = count_step("positions", "The position embeddings", "E_P", "Each position has a vector.")
+ATTENTION = count_step(
     "attention",
     "One block's attention, $A$.",
     "A",
     "There are four matrices: for the queries, keys, values and output.",
 )
-FEED_FORWARD = count(
+FEED_FORWARD = count_step(
     "feed_forward",
     "One block's feed-forward layer, $F$.",
     "F",
     "A matrix has rows times columns, and its bias has one number for each output.",
 )
-BLOCK = count("block", "One whole block, $K$.", "K", "Add attention, feed-forward and the norms.")
-TOTAL = count(
+BLOCK = count_step(
+    "block", "One whole block, $K$.", "K", "Add attention, feed-forward and the norms."
+)
+TOTAL = count_step(
     "total", "The whole model, $N$.", "N", "Add what lies outside the blocks.", role="final"
 )
 
@@ -151,7 +155,7 @@ def work(given: Givens, ask: Ask) -> None:
     total = ask(TOTAL, whole, wrong | {ONE_BLOCK: outside + block})
     if given.memory:
         prompt, hint = f"Its size in {given.unit}", "Find the bytes first."
-        step = count("memory", prompt, "M", hint, role="final", figures=3)
+        step = count_step("memory", prompt, "M", hint, role="final", figures=3)
         ask(step, *given.in_units(total * symbol("", given.bytes_per_value)))
 
 

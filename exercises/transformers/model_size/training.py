@@ -7,7 +7,7 @@ from pydantic import Field
 
 from exercises.authoring import Ask, Block, Difficulty, Mistake, Task, printed, say
 from exercises.engine.maths import symbol
-from exercises.transformers.model_size.architecture import Count, count
+from exercises.transformers.model_size.architecture import Count, count_step
 from exercises.transformers.model_size.options import Operations, Options
 
 FORWARD_ONLY = Mistake(
@@ -58,17 +58,17 @@ def statement(given: Givens) -> list[Block]:
     ]
 
 
-FLOPS = count(
+FLOPS = count_step(
     "flops", "The FLOPs of training, $C$.", "C", "Add the forward and backward passes.", figures=3
 )
-SPEED = count(
+SPEED = count_step(
     "speed",
     "The FLOPs that all the GPUs really do in a second, $R$.",
     "R",
     "Each GPU works at a share of its peak.",
     figures=3,
 )
-DAYS = count(
+DAYS = count_step(
     "days", "The days that it takes, $t$.", "t", "Find the seconds first.", figures=3, role="final"
 )
 

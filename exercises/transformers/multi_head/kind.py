@@ -123,7 +123,15 @@ def work(given: Givens, ask: Ask) -> None:
     slack: float = 2 if given.heads else 1  # Printed outputs hand on no rounding.
     role: head.Role = "working" if given.Wo else "final"
     C = ask(
-        Step("concat", "The concatenation", None, 0.5, slack, role, hints=[hint], symbol="C"),
+        Step(
+            "concat",
+            "The concatenation",
+            weight=0.5,
+            slack=slack,
+            role=role,
+            hints=[hint],
+            symbol="C",
+        ),
         concatenate(outputs),
         lambda: _wrong_joins([each.value for each in outputs]),
     )
@@ -133,7 +141,15 @@ def work(given: Givens, ask: Ask) -> None:
         slack = 3 if given.heads else head.product_slack(ask, concatenate(outputs), Wo)
         is_square = len(given.Wo) == len(given.Wo[0])
         ask(
-            Step("output", "The output", None, 1.5, slack, "final", hints=[hint], symbol="Z"),
+            Step(
+                "output",
+                "The output",
+                weight=1.5,
+                slack=slack,
+                role="final",
+                hints=[hint],
+                symbol="Z",
+            ),
             C @ Wo,
             {OMITS_PROJECTION: C, TRANSPOSES_PROJECTION: C.value @ Wo.value.T} if is_square else {},
         )

@@ -87,9 +87,8 @@ class Givens(Options):
 
     @cached_property
     def layers(self) -> tuple[Layer, Layer]:
-        return Layer.of(self.W1, self.b1, ("W_1", "b_1")), Layer.of(
-            self.W2, self.b2, ("W_2", "b_2")
-        )
+        first = Layer.of(self.W1, self.b1, ("W_1", "b_1"))
+        return first, Layer.of(self.W2, self.b2, ("W_2", "b_2"))
 
     def _normalised_sums(self) -> Iterator[tuple[str, Any]]:
         """The residual sums that a norm divides by their spread."""
@@ -181,7 +180,7 @@ def _add(
     role: Role = "final" if name == "output" else "working"
     hint = "A block's output does not replace the vector that came before it: it is added to it."
     return ask(
-        Step(name, prompt, None, 0.5, slack, role, hints=[hint], symbol=letter),
+        Step(name, prompt, weight=0.5, slack=slack, role=role, hints=[hint], symbol=letter),
         skipping + block,
         lambda: {norm.NO_RESIDUAL: block} | {m: x.value + block.value for m, x in rivals.items()},
     )
@@ -203,7 +202,16 @@ def _normalise(given: Givens, ask: Ask, name: str, letter: str, row: Expression)
     role: Role = "final" if name == "output" else "working"
     called = "output" if name == "output" else "normalised vector"
     prompt = rf"The {called}, ${letter} = \mathrm{{LN}}({row.formula})$."
-    step = Step(name, prompt, boxes(row), 1.5, 3, role, hints=[norm.NORMALISING], symbol=letter)
+    step = Step(
+        name,
+        prompt,
+        boxes(row),
+        weight=1.5,
+        slack=3,
+        role=role,
+        hints=[norm.NORMALISING],
+        symbol=letter,
+    )
     return norm.ask_divided(given, ask, step, r - mu, v, wrong)[None].labelled(*row.labels)
 
 

@@ -32,6 +32,7 @@ from exercises.engine.maths import (
     total,
     where,
 )
+from exercises.engine.shapes import numbered
 from exercises.vectors.embeddings.options import Options, Update
 from exercises.vectors.vocabulary import table_of
 
@@ -127,8 +128,7 @@ GRADIENT = Step(
 def _update(name: str, prompt: str, old: Expression, hint: str) -> Step:
     """An entry that stays as it was earns nothing."""
     rows = old.labels[0] if old.value.ndim == 2 else ()
-    columns = tuple(str(at + 1) for at in range(old.value.shape[-1]))
-    shape = Grid(columns, rows, baseline=tuple(old.value.ravel().tolist()))
+    shape = Grid(numbered(old.value.shape[-1]), rows, baseline=tuple(old.value.ravel().tolist()))
     return Step(name, prompt, shape, role="final", symbol=f"{old.formula}'", hints=(hint,))
 
 

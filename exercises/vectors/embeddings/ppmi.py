@@ -27,7 +27,9 @@ from exercises.vectors.vocabulary import THEMES, DistinctWords, table_of
 NO_ADD_K = Mistake(
     "no-add-k", "You totalled the raw counts. Add k to each first.", main=True, title="No smoothing"
 )
-NO_POWER = Mistake("no-power", "You used the totals as they are. Raise each to the power.", True)
+NO_POWER = Mistake(
+    "no-power", "You used the totals as they are. Raise each to the power.", main=True
+)
 NO_GRAND_TOTAL = Mistake(
     "no-grand-total",
     "You divided counts by counts. The probabilities bring in the grand total too.",

@@ -8,7 +8,7 @@ import numpy as np
 from exercises.authoring import Ask, Block, Difficulty, Grid, Mistake, Step, Task, say
 from exercises.engine.maths import mean, stack, symbol, total
 from exercises.vectors.retrieval.options import Options
-from exercises.vectors.retrieval.results import Results, shown
+from exercises.vectors.retrieval.results import SUM_FOR_MEAN, Results, results_blocks
 
 EVERY_HIT = Mistake(
     "every-hit",
@@ -26,9 +26,10 @@ DROPS_MISSES = Mistake(
     "drops-misses", "You left out a query that found nothing. It counts, as 0.", main=True
 )
 INVERTS_MEAN = Mistake(
-    "inverts-mean-rank", "You took 1 over the mean rank. Take the mean of the reciprocals.", True
+    "inverts-mean-rank",
+    "You took 1 over the mean rank. Take the mean of the reciprocals.",
+    main=True,
 )
-SUM_FOR_MEAN = Mistake("sum-for-mean", "You added them. Divide by the number of queries.", True)
 
 QUERIES = {"easy": 4, "medium": 5, "hard": 7}
 RETURNED = 10
@@ -39,7 +40,10 @@ class Givens(Results):
 
 
 def statement(given: Givens) -> list[Block]:
-    return [*shown(given), say("A query with no relevant result has a reciprocal rank of 0.")]
+    return [
+        *results_blocks(given),
+        say("A query with no relevant result has a reciprocal rank of 0."),
+    ]
 
 
 MRR = Step(

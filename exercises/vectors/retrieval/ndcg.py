@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 
 from exercises.authoring import Ask, Block, Difficulty, Grid, Mistake, Step, Table, Task, say
 from exercises.engine.maths import Expression, log, symbol, total
+from exercises.engine.shapes import numbered
 from exercises.vectors.retrieval.options import Gains, Options
 
 OTHER_GAIN = Mistake("other-gain", "You used another gain. Use the one in the question.", main=True)
@@ -55,15 +56,17 @@ class Givens(Gains):
 
 def statement(given: Givens) -> list[Block]:
     count, missed = len(given.grades), ", ".join(map(str, given.missed))
+    opening = f"The grades of the judged documents that it did not return: {missed}. " * bool(
+        missed
+    )
     whose = "all the judged documents" if given.ideal == "judged" else "only those returned"
     return [
         say(f"A search engine returns {count} documents. A judge grades them; higher is better."),
-        Table(["rank", *map(str, range(1, count + 1))], [["grade", *map(str, given.grades)]]),
+        Table(["rank", *numbered(count)], [["grade", *map(str, given.grades)]]),
         say(
-            f"The grades of the judged documents that it did not return: {missed}. "
-            * bool(missed)
-            + f"A document of grade $g$ gains ${GAINS[given.gain]}$, which at rank $i$ is divided "
-            f"by {DISCOUNTS[given.discount]}. The ideal list is as long, and is made from {whose}."
+            f"{opening}A document of grade $g$ gains ${GAINS[given.gain]}$, which at rank $i$ is "
+            f"divided by {DISCOUNTS[given.discount]}. The ideal list is as long, and is made "
+            f"from {whose}."
         ),
     ]
 

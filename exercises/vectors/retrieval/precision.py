@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 from exercises.authoring import Ask, Block, Difficulty, Mistake, Size, Step, Task, say
 from exercises.engine.maths import Expression, mean, stack, symbol, total
 from exercises.vectors.retrieval.options import Averaging, Options
-from exercises.vectors.retrieval.results import Rank, Results, shown
+from exercises.vectors.retrieval.results import SUM_FOR_MEAN, Rank, Results, results_blocks
 
 RECALL = Mistake(
     "recall-for-precision", "You divided by the relevant documents. Divide by k.", main=True
@@ -31,7 +31,6 @@ EVERY_RANK = Mistake(
     main=True,
     title="Averages over every rank",
 )
-SUM_FOR_MEAN = Mistake("sum-for-mean", "You added them. Divide by the number of queries.", True)
 
 # The relevant documents that each query retrieves, and the length of a list.
 SIZES = {"easy": ((2, 3), 8), "medium": ((3, 4, 3), 10), "hard": ((4, 5, 3, 4), 12)}
@@ -55,13 +54,12 @@ class Givens(Results, Averaging):
 def statement(given: Givens) -> list[Block]:
     counts = ", ".join(f"{n} for {q}" for q, n in zip(given.queries, given.relevant, strict=True))
     whose = "in the collection" if given.divisor == "relevant" else "that were retrieved"
+    no_hits = "" if all(given.hits) else " A query that retrieves none has an AP of 0."
     return [
-        *shown(given),
+        *results_blocks(given),
         say(
             f"The relevant documents in the whole collection number {counts}. Average precision "
-            f"(AP) divides by the number of relevant documents {whose}."
-            + " A query that retrieves none has an AP of 0."
-            * (not all(given.hits))
+            f"(AP) divides by the number of relevant documents {whose}.{no_hits}"
         ),
     ]
 
@@ -104,8 +102,9 @@ def work(given: Givens, ask: Ask) -> None:
         for number, ranks in enumerate(given.hits, 1)
     ]
     divisors = {"relevant": given.relevant, "retrieved": [len(ranks) or 1 for ranks in given.hits]}
-    right = symbol("", divisors.pop(given.divisor))
-    (other,), summed = divisors.values(), stack(sums).labelled(given.queries)
+    right = symbol("", divisors[given.divisor])
+    other = divisors["retrieved" if given.divisor == "relevant" else "relevant"]
+    summed = stack(sums).labelled(given.queries)
     step = Step(
         "ap",
         "Each query's average precision.",

@@ -5,8 +5,14 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from exercises.authoring import Block, Size, Table, say
+from exercises.authoring import Block, Mistake, Size, Table, say
 from exercises.engine.three_decimals import ThreeDecimals
+
+SUM_FOR_MEAN = Mistake(
+    "sum-for-mean",
+    "You added the queries' scores and stopped. Divide by the number of queries.",
+    main=True,
+)
 
 # A longer list is too wide for a row of a table.
 WIDEST = 12
@@ -37,7 +43,7 @@ class Results(ThreeDecimals):
         return self
 
 
-def shown(given: Results) -> list[Block]:
+def results_blocks(given: Results) -> list[Block]:
     opening = f"A search engine returns {given.returned} documents for each query."
     rows = list(zip(given.queries, given.hits, strict=True))
     if given.returned > WIDEST:

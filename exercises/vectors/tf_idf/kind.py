@@ -131,7 +131,7 @@ def statement(given: Corpus) -> list[Block]:
 def _step(given: Corpus, name: str, prompt: str, shape: Grid, weight: float, **more: Any) -> Step:
     last = "cosines" if given.query else "unit" if given.normalise else "vectors"
     role: Any = "final" if name == last else "working"
-    return Step(name, prompt, shape, weight, 1, role, hints=HINTS[name], **more)
+    return Step(name, prompt, shape, weight=weight, slack=1, role=role, hints=HINTS[name], **more)
 
 
 def _divided(top: Expression, bottom: Expression) -> Expression:
@@ -242,7 +242,14 @@ def _rank(given: Corpus, cosines: Any, dots: Any, ask: Ask) -> None:
     )
     values = (printed(each, given.decimals) for each in sorted(cosines, reverse=True))
     ask(
-        Step("ranking", prompt, Names(given.names, ordered=True), 0.5, role="final", hints=hints),
+        Step(
+            "ranking",
+            prompt,
+            Names(given.names, ordered=True),
+            weight=0.5,
+            role="final",
+            hints=hints,
+        ),
         ranked(cosines),
         lambda: {wrong.LOWEST_FIRST: ranked(cosines)[::-1], wrong.RANKS_BY_DOT: ranked(dots)},
         nearest=among_ties,
