@@ -1,4 +1,4 @@
-"""Minimum edit distance, one row of the table at a time. docs/how-to/own-kinds.md explains this file."""
+"""Minimum edit distance, one row at a time. docs/how-to/own-kinds.md explains this file."""
 
 from stepmark import Conventions, Formula, Grid, InputError, Kind, Mistake, Number, Step, say
 

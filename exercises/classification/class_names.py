@@ -31,7 +31,7 @@ ClassName = Annotated[
 
 
 def require_distinct(classes: Sequence[str]) -> None:
-    """Answers are read without regard to capitals."""
+    """Answers are read without regard to capitals, so "Spam" and "spam" would be one class."""
     folded = [name.casefold() for name in classes]
     for at, name in enumerate(folded):
         if name in folded[:at]:

@@ -20,7 +20,7 @@ ROUNDED_AWAY = 0.02
 
 
 def require_total(probabilities: Iterable[float], what: str, is_whole: bool = True) -> None:
-    """A distribution that is not whole leaves some outcomes out, and may sum to less than 1."""
+    """They must sum to 1. Unless `is_whole`, outcomes may be left out, so less than 1 will do."""
     mass = round(sum(probabilities), 9)
     if mass > 1 + ROUNDED_AWAY or (is_whole and mass < 1 - ROUNDED_AWAY):
         raise ValueError(f"{what} sum to {mass:g}, but must sum to {'at most ' * (not is_whole)}1.")
@@ -39,7 +39,10 @@ def next_word_table(rows: Mapping[str, Mapping[str, float]]) -> Table:
 
 
 def draw_distribution(random: Random, size: int, least: int = 2) -> list[float]:
-    """Different hundredths that sum to 1, from the largest down to no fewer than `least`."""
+    """Different probabilities in hundredths that sum to 1, largest first.
+
+    None is under `least` hundredths.
+    """
     floors = range(least, least + size)
     spare = 100 - sum(floors)
     cuts = sorted(random.choices(range(spare + 1), k=size - 1))

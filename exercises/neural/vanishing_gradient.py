@@ -41,7 +41,9 @@ MULTIPLIES_BY_K = Mistake(
 ONE_TOO_FEW = Mistake(
     "off-by-one", "You used one term too few. Going back k steps takes k terms.", main=True
 )
-ONE_TOO_MANY = Mistake("off-by-one", "You used one term too many. Going back k steps takes k.")
+ONE_TOO_MANY = Mistake(
+    "off-by-one", "You used one term too many. Going back k steps takes k terms."
+)
 ONE_STEP = Mistake(
     "one-step-only", "You went back one step only. Multiply the terms of all the steps.", main=True
 )
@@ -146,7 +148,7 @@ def _check_states(states: Rows, networks: int, activation: str) -> None:
 
 
 def slope_at(states: Any, activation: str) -> Any:
-    """Of an array, or of an expression."""
+    """The activation's slope at each of its outputs. `states` is an array or an expression."""
     return 1 - states**2 if activation == "tanh" else states * (1 - states)
 
 
@@ -191,7 +193,10 @@ def _factors_step(given: Givens, weight: float, slack: float, formula: str) -> S
 
 
 def _rounded_as_it_goes(terms: list[float], decimals: int) -> float:
-    """The question advises against it, but a sheet lets students go on from rounded values."""
+    """The product, rounded after each factor.
+
+    The question advises against this, but every sheet allows going on from rounded values.
+    """
     so_far, *rest = terms
     for term in rest:
         so_far *= term

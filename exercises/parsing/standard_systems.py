@@ -56,7 +56,7 @@ class TopAndFront(Standard):
 
 
 class TopTwoOracle(Oracle):
-    """Arcs that can each be built may here exclude one another, so the oracle parses on and counts.
+    """Finds a move's cost by parsing on to the end, since reachable arcs may exclude each other.
 
     That is exact while the whole tree can be built. After a wrong move, a cleverer recovery may
     exist. Marks never depend on it, since they count the arcs that a student builds.

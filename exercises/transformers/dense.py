@@ -53,7 +53,7 @@ ActivationName = Literal["relu", "sigmoid", "tanh"]
 class Activation(NamedTuple):
     """`symbol` and `meaning` are LaTeX. `rivals` are what a student might apply in its place.
 
-    One that `is_product` multiplies z by a number that the student may have rounded.
+    `is_product` marks one such as GELU, z Φ(z), where rounding Φ(z) moves the result further.
     """
 
     apply: Callable[[Any], Expression]
@@ -121,7 +121,7 @@ class Layer:
         return found if self.b is None else found | {NO_BIAS: sums}
 
     def wrong_activations(self, f: Activation, sums: Any, z: Any) -> dict[Mistake, Any]:
-        """`z` is the `sums` with their bias."""
+        """What each mistake gives for the hidden layer. `z` is the `sums` plus their bias."""
         found = {NO_ACTIVATION: z} | {mistake: rival(z) for mistake, rival in f.rivals.items()}
         return found if self.b is None else found | {BIAS_AFTER: f.apply(sums) + self.b}
 
@@ -178,7 +178,7 @@ def ask_last_layer(
     weight: float = 1,
     role: Role = "working",
 ) -> Expression:
-    """`f` made `h`, unless that is given."""
+    """`f` is the activation that made `h`, or None if there is no hidden layer."""
     (name, prompt, letter), y = called, layer.biased(h @ layer.W)
 
     def wrong() -> Wrong:

@@ -70,7 +70,7 @@ PLAIN_MEAN = Mistake(
     "You averaged the vectors evenly. Multiply each by its weight.",
     title="Averages without the weights",
 )
-# The main ones, where a question is about nothing but attention.
+# The main mistakes of a question that is only about attention.
 MAIN = ("no-scaling", "divides-by-dk", "skips-exp", "no-softmax", "mixes-keys")
 MAIN_WITH_MASK = ("masks-with-zero", "masks-after-softmax")
 
@@ -136,7 +136,10 @@ def ask_scaled(
     wrong_sizes: Wrong = NONE,
     divisor: float | None = None,
 ) -> Expression:
-    """A student might take one of the `wrong_sizes` for d_k. A `divisor` replaces its root."""
+    """Asks for the scores divided by the root of d_k, or by `divisor` if there is one.
+
+    `wrong_sizes` has the size that each mistake takes for d_k.
+    """
     hints = ["Large scores would give one key nearly all the weight, so they are shrunk first."]
     if divisor:
         hints += [f"Divide every score by ${printed(divisor)}$."]
@@ -234,6 +237,6 @@ def unweighted(weights: Expression, V: Expression) -> Wrong:
 
 
 def product_slack(ask: Ask, left: Expression, right: Expression) -> float:
-    """For a product of given numbers: tight, unless a student may round its terms."""
+    """The slack for a product of given matrices. It is wider if a student may round the terms."""
     terms = symbol("", left.value[:, :, None] * right.value)
     return 1 if terms.places <= ask.asked_decimals else 3

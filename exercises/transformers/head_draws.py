@@ -37,12 +37,15 @@ def distinct_weights(scores: Any) -> Any:
 
 
 def varied(matrices: Any) -> Any:
-    """No constant column, which would give the same output under any weights."""
+    """Whether no column is constant. A constant one gives the same output under any weights."""
     return (matrices != matrices[..., :1, :]).any(axis=-2).all(axis=-1)
 
 
 def steady(values: Any) -> Any:
-    """No column has more than 3 of one sign, so rounded weights move the output but little."""
+    """Whether each column's entries of one sign sum to at most 3 in size.
+
+    Rounded weights then move the output only a little.
+    """
     above, below = np.maximum(values, 0).sum(axis=-2), np.minimum(values, 0).sum(axis=-2)
     return ((above <= 3) & (below >= -3)).all(axis=-1)
 
@@ -59,7 +62,10 @@ def rival_weights(scores: Any, d_k: int, scale: bool) -> Any:
 
 
 def tell_apart(outputs: Any, gap: float = OUTPUT_GAP) -> Any:
-    """For outputs by (method, candidate, row, column): the candidates where all methods differ."""
+    """For each candidate, whether all methods give different outputs.
+
+    The axes of `outputs` are method, candidate, row and column.
+    """
     gaps = np.abs(outputs[:, None] - outputs).max(axis=(-1, -2))
     return (gaps > gap).sum(axis=(0, 1)) == len(outputs) * (len(outputs) - 1)
 

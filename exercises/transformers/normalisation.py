@@ -65,7 +65,7 @@ def definitions(rules: NormRules, row: str = "r") -> Formula:
 
 
 def with_eps(rules: NormRules) -> str:
-    """The end of a sentence that names the variance."""
+    """Words such as ", with ε = 0.01" for the statement, or nothing if ε is 0."""
     digits, _, power = f"{rules.eps:.12g}".partition("e")
     if power:
         digits = ("" if digits == "1" else rf"{digits} \times ") + f"10^{{{int(power)}}}"
@@ -82,7 +82,7 @@ def divisor_of(rules: NormRules, rows: Any) -> int:
 
 
 def normalised(rules: NormRules, rows: Any) -> Any:
-    """All at once, on plain numbers."""
+    """Layer normalisation of plain arrays, with no steps."""
     centred = rows - rows.sum(axis=-1, keepdims=True) / rows.shape[-1]
     variance = (centred**2).sum(axis=-1, keepdims=True) / divisor_of(rules, rows)
     return centred / np.sqrt(variance + rules.eps)

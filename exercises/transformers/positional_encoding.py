@@ -202,7 +202,8 @@ def statement(given: Givens) -> list[Block]:
 
 
 TABLE = "The position vector $P_p$ of each word."
-# Neither the words, which will move, nor the positions, which are the student's to find.
+# Rows are labelled "1st word" and so on. The words themselves move, and the positions are for the
+# student to find.
 ORDINALS = tuple(f"{ordinal(number)} word" for number in range(1, LARGEST + 1))
 
 
@@ -315,7 +316,7 @@ def _look_up(given: Givens, ask: Ask, positions: Any, miscounts: Wrong) -> Expre
 
 
 def _old_places(tokens: tuple[str, ...], reordered: tuple[str, ...]) -> list[int]:
-    """A repeated word's copies keep their order."""
+    """For each word of `reordered`, its place in `tokens`. Copies of a word keep their order."""
     places = {word: [at for at, each in enumerate(tokens) if each == word] for word in tokens}
     return [places[word].pop(0) for word in reordered]
 

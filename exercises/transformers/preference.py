@@ -37,7 +37,10 @@ DIVIDES_LOGS = Mistake(
     "You divided one log probability by the other. The log of a ratio is their difference.",
     main=True,
 )
-IGNORES_LENGTH = Mistake("ignores-length", "Divide each log ratio by its response's length.")
+IGNORES_LENGTH = Mistake(
+    "ignores-length",
+    "You did not average over the tokens. Divide each log ratio by its response's length.",
+)
 NO_BETA = Mistake("no-beta", "You left out β. Multiply each log ratio by it.", main=True)
 SWAPS = Mistake(
     "swaps-responses",
@@ -223,7 +226,7 @@ WEIGHTS = Step(
 
 
 def _ask_loss(given: Loss, ask: Ask, rewards: Expression) -> Expression:
-    """It gives back the probabilities."""
+    """Asks for the steps from the rewards to the loss, and returns the pairs' probabilities."""
     chosen = rewards[:, 0].named(r"r_{\mathrm{chosen}}")
     rejected = rewards[:, 1].named(r"r_{\mathrm{rejected}}")
     m = ask(MARGINS, chosen - rejected, {SWAPS: rejected - chosen})
@@ -286,7 +289,7 @@ def dpo_work(given: Dpo, ask: Ask) -> None:
 
 
 def _signs(random: Random, difficulty: Difficulty) -> list[int]:
-    """One pair is ranked wrongly."""
+    """The sign of each pair's margin. One is negative, so the model ranks that pair wrongly."""
     signs = [-1] + [1] * (PAIRS[difficulty] - 1)
     return random.sample(signs, len(signs))
 

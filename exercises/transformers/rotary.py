@@ -33,10 +33,13 @@ ONE_FREQUENCY = Mistake(
     main=True,
 )
 OTHER_FIRST_PAIR = Mistake(
-    "pair-off-by-one", "You numbered the pairs from another start than the question does."
+    "pair-off-by-one",
+    "Your index i is off by one. The question says whether the pairs are numbered from 0 or from "
+    "1.",
 )
 OTHER_FIRST_POSITION = Mistake(
-    "position-off-by-one", "You counted the positions from another start than the question does."
+    "position-off-by-one",
+    "Your positions are off by one. The question says whether the first token has position 0 or 1.",
 )
 OTHER_PAIRING = Mistake(
     "other-pairing", "You paired the wrong entries. Use the pairs that are listed.", main=True
@@ -134,7 +137,7 @@ def statement(given: Givens) -> list[Block]:
 
 
 def _rotated(x: Any, cosines: Any, sines: Any, pairing: Pairing, join: Any = np.concatenate) -> Any:
-    """For arrays or, with their own `join`, for expressions."""
+    """Turns each pair of entries. For expressions, pass their own `concatenate` as `join`."""
     firsts, seconds = _paired(len(x), pairing)
     a, b = x[firsts], x[seconds]
     turned = join([a * cosines - b * sines, a * sines + b * cosines])
@@ -176,7 +179,7 @@ def _ask_angles(given: Givens, ask: Ask) -> Expression:
             OTHER_FIRST_PAIR: angles.value * given.base ** ((2 if first else -2) / d),
             OTHER_FIRST_POSITION: (m.value + 1 - 2 * given.first_position) * frequencies.value,
         },
-        # Whole turns may be taken away.
+        # A student may reduce the angles modulo 2π.
         also=[angles.value % (2 * np.pi)],
     )
 

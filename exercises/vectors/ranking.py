@@ -15,7 +15,7 @@ def best_first(names: Sequence[str], scores: Any, preferred: Sequence[str] = ())
 
 
 def are_apart(scores: Any, gap: float) -> bool:
-    """Whether no rounding could change their order."""
+    """Whether all the scores are more than `gap` apart, so that rounding cannot reorder them."""
     return bool(np.diff(np.sort(scores)).round(9).min() > gap)
 
 

@@ -86,7 +86,7 @@ def require_listed(words: Iterable[str], listed: Iterable[str], field: str) -> N
 
 
 def table_of(rows: Mapping[str, Sequence[float]], columns: Sequence[str] = ()) -> Table:
-    """With no `columns`, they are numbered."""
+    """A row of numbers for each word. The columns are numbered unless `columns` names them."""
     lines = [[word, *map(printed, row)] for word, row in rows.items()]
     return Table(["", *(columns or numbered(len(lines[0]) - 1))], lines)
 

@@ -151,8 +151,8 @@ def draw(random: Random, difficulty: Difficulty, options: Options) -> Binary | N
         options, **examples, y=y, w=w, b=b if options.bias else None, rate=options.own_rate
     )
     sizes = np.abs(given.scores).round(9)
-    is_telling = sizes.min() >= 0.3 and sizes.max() <= 2 and len(set(sizes)) == count
-    return given if is_telling and given.vectors.any(axis=0).all() else None
+    shows_mistakes = sizes.min() >= 0.3 and sizes.max() <= 2 and len(set(sizes)) == count
+    return given if shows_mistakes and given.vectors.any(axis=0).all() else None
 
 
 BINARY = Task(Binary, statement, work, draw)

@@ -28,7 +28,7 @@ ADDS_GRADIENT = Mistake(
 NO_RATE = Mistake("no-rate", "You subtracted the whole gradient. Multiply it by the rate first.")
 KEEPS_BIAS = Mistake("keeps-bias", "You left the bias as it was. Update it like any other weight.")
 
-# Beyond this score a probability is too near 0 or 1 to take its logarithm by hand.
+# A larger score gives a probability too near 0 or 1 for its logarithm to be taken by hand.
 LARGEST_SCORE = 15
 
 
@@ -103,5 +103,5 @@ def ask_descent(
 
 
 def draw_weights(random: Random, count: int) -> list[float]:
-    """None is 0, which would hide mistakes."""
+    """No weight is 0, since a weight of 0 would hide mistakes."""
     return [random.choice((-1, 1)) * random.randint(2, 12) / 10 for _ in range(count)]

@@ -112,7 +112,7 @@ def with_ones(x: Expression, bias: object) -> Expression:
 
 
 def examples_blocks(given: Examples, labels: Sequence[str] = ()) -> list[Block]:
-    """`labels` fill a last column."""
+    """The examples as a table, with any `labels` in its last column."""
     if given.documents:
         header, cells = ["document"], [[" ".join(words)] for words in given.documents]
     else:
@@ -130,7 +130,7 @@ def examples_blocks(given: Examples, labels: Sequence[str] = ()) -> list[Block]:
 
 
 def ask_vectors(given: Examples, ask: Ask, is_whole_task: bool = False) -> Expression:
-    """Vectors that are given are not asked for."""
+    """Asks for the documents' feature vectors. If the givens hold vectors, it returns those."""
     x = symbol("x", given.vectors, given.example_names, given.feature_names)
     if not given.documents:
         return x
@@ -167,7 +167,7 @@ def miscounted(given: Examples) -> dict[Mistake, Any]:
 def draw_examples(
     random: Random, options: Options, labels: list[str], width: int
 ) -> dict[str, Any]:
-    """The fields of `Examples`, with one for each label. No vector is empty."""
+    """The fields of `Examples`, with one example for each label. No vector is all zeros."""
     topic = random.choice(TOPICS)
     classes = ["pos", "neg", *["mixed"] * ("mixed" in labels)]
     cues = {label: random.sample(topic.adjectives[label], 3) for label in classes}

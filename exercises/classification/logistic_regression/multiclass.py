@@ -96,7 +96,7 @@ class Softmax(Descent, Classes):
 
 
 class Scores(Classes):
-    """The scores are given, and so there is nothing to update."""
+    """Softmax from given scores. There are no weights, so the work ends at the loss."""
 
     z: Annotated[Row, Field(min_length=2), EACH_CLASS]
     y: ClassName | None = None
@@ -189,8 +189,8 @@ def draw(random: Random, difficulty: Difficulty, options: Options) -> Softmax | 
         options, **examples, classes=classes, y=label, W=W, b=b, rate=options.own_rate
     )
     gaps = np.diff(np.sort(given.scores)).round(9)
-    is_telling = gaps.min() >= 0.2 and round(gaps.sum(), 9) <= 1.6
-    return given if is_telling and np.count_nonzero(given.vectors) >= 2 else None
+    shows_mistakes = gaps.min() >= 0.2 and round(gaps.sum(), 9) <= 1.6
+    return given if shows_mistakes and np.count_nonzero(given.vectors) >= 2 else None
 
 
 SOFTMAX = Task(Softmax, statement, work, draw)

@@ -51,7 +51,7 @@ UPDATES_WHEN_RIGHT = Mistake(
 )
 OTHER_ZERO_RULE = Mistake(
     "other-zero-rule",
-    "You took a score of 0 the other way. Follow the question's rule.",
+    "You used another rule for a score of 0. The question says what the perceptron does then.",
     main=True,
     title="Another rule for a score of 0",
 )
@@ -161,7 +161,7 @@ def ask_update(
 
 
 def visible_mistakes(mistakes: dict[Mistake, Any], right: Expression) -> dict[Mistake, Any]:
-    """Many examples give a mistake no chance to show, as when nothing has been updated yet."""
+    """Those that change the answer. Before the first update, for example, stale weights do not."""
     return {m: wrong for m, wrong in mistakes.items() if np.abs(wrong - right.value).max() > 1e-9}
 
 
@@ -174,7 +174,7 @@ def draw(random: Random, difficulty: Difficulty, options: Options) -> Perceptron
     if len(set(map(tuple, rows))) < count:
         return None
     for _ in range(100):
-        # In units of the rate, so that a score of 0 is within reach.
+        # The weights are whole multiples of the rate, so that a score can be exactly 0.
         start = random.choices(STARTING_WEIGHTS, k=len(rows[0]))
         if meets_every_case(start, rows, y, options.zero_score):
             w = [round(each * options.own_rate, 9) for each in start]

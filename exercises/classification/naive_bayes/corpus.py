@@ -9,7 +9,10 @@ from exercises.classification.reviews import CLASSES, TOPICS, review
 
 
 class Sizes(NamedTuple):
-    """`documents` has the choices for the classes' sizes. In `test`, ? is the unknown word."""
+    """Each choice in `documents` says how many documents each class has.
+
+    `test` is a pattern for `review`, followed by ? for the unknown word.
+    """
 
     documents: list[tuple[int, ...]]
     test: str

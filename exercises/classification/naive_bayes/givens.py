@@ -66,21 +66,21 @@ class NaiveBayes(Options):
 
     @cached_property
     def known_tokens(self) -> list[str]:
-        """The test document, once its unknown words are dealt with."""
+        """The test document, with each unknown word dropped or replaced by UNK."""
         if self.unknown == "unk":
             return [word if word in self.vocabulary else UNK for word in self.test]
         return [word for word in self.test if word in self.vocabulary]
 
     @cached_property
     def words(self) -> tuple[str, ...]:
-        """Those whose likelihoods are needed."""
+        """The words whose likelihoods are needed to classify the test document."""
         if self.task == "bernoulli":
             return self.vocabulary
         return tuple(dict.fromkeys(self.known_tokens))
 
     @cached_property
     def documents(self) -> Any:
-        """How many each class has."""
+        """How many training documents each class has."""
         labels = [label for _, label in self.train]
         return np.array([labels.count(each) for each in self.classes])
 

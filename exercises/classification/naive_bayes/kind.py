@@ -23,7 +23,10 @@ from exercises.classification.naive_bayes.givens import NaiveBayes, Options
 from exercises.engine.log_base import BASE_VALUES, LOG_SIGNS, LOGARITHMS
 from exercises.engine.maths import Expression, log, product, symbol, total, where
 
-UNIFORM_PRIOR = Mistake("uniform-prior", "You gave every class the same prior. Use its share.")
+UNIFORM_PRIOR = Mistake(
+    "uniform-prior",
+    "You gave every class the same prior. A class's prior is its share of the training data.",
+)
 OTHER_PRIOR = Mistake(
     "other-prior", "You mixed up shares of documents and of tokens. The question says which to use."
 )
@@ -49,7 +52,8 @@ CLASS_VOCABULARY = Mistake(
 )
 SMOOTHS_TOP_ONLY = Mistake(
     "smooths-numerator-only",
-    "You added k to the counts, but nothing to the denominator. It grows by all that was added.",
+    "You added k to the counts, but nothing to the denominator. Add k to it once for every "
+    "possible outcome.",
     main=True,
 )
 DIVIDES_BY_DOCUMENTS = Mistake(
@@ -71,7 +75,8 @@ REPEAT_ONCE = Mistake(
     title="Scores a repeated word once",
 )
 SCORES_REPEATS = Mistake(
-    "scores-repeats", "You scored a repeated word each time. Clip the test document too."
+    "scores-repeats",
+    "You scored a repeated word each time. In the test document too, a word counts only once.",
 )
 IGNORES_ABSENT = Mistake(
     "ignores-absent",
@@ -96,7 +101,7 @@ UNKNOWN_WORDS = {
     "word of the vocabulary.",
 }
 
-# A drawn winner is so many times as probable as the next class.
+# In a drawn problem, the best class is more than this many times as probable as the next.
 CLEAR_LEAD = 1.25
 
 
@@ -272,7 +277,7 @@ def draw(random: Random, difficulty: Difficulty, options: Options) -> NaiveBayes
 
 
 def is_instructive(given: NaiveBayes) -> bool:
-    """The classes' sizes do not cancel, and smoothing saves a class from a zero."""
+    """Whether the classes' token counts all differ, and some test word needs smoothing."""
     sizes = given.tokens(given.clips).tolist()
     in_test = np.isin(given.words, given.test)
     return len(set(sizes)) == len(sizes) and not given.counts(given.clips)[:, in_test].all()

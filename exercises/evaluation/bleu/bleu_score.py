@@ -37,14 +37,15 @@ SUMS_LIMITS = Mistake(
     main=True,
 )
 DISTINCT = Mistake(
-    "counts-distinct-ngrams", "You counted a repeated n-gram once. Count each place."
+    "counts-distinct-ngrams",
+    "You counted a repeated n-gram once. Count it each time that it occurs.",
 )
 CHARACTERS = Mistake(
     "counts-characters", "You counted characters. BLEU's lengths are in words.", main=True
 )
 LONGEST = Mistake(
     "longest-reference",
-    "You used the longest reference. The question says which.",
+    "You used the longest reference's length for r. The question says which reference to use.",
     title="Uses the longest reference",
 )
 INVERTED = Mistake("inverted-ratio", "You divided c by r. The penalty uses r / c.")
@@ -158,7 +159,7 @@ def _ask_penalty(given: Bleu, ask: Ask, words: Tokens, references: list[Tokens])
             LONGEST: [len(words), max(map(len, references))],
         },
     )
-    c = where(c.value != 0, c, len(words))  # Nothing follows from dividing by 0.
+    c = where(c.value != 0, c, len(words))  # A written 0 cannot be divided by.
     return ask(PENALTY, minimum(1, exp(1 - r / c)), {INVERTED: exp(1 - c / r)})
 
 
@@ -194,7 +195,10 @@ def work(given: Bleu, ask: Ask) -> None:
 
 
 def draw(random: Random, difficulty: Difficulty, options: Options) -> Bleu | None:
-    """The candidate is too short, and repeats two words, of which the second reference has one."""
+    """The candidate is too short and repeats two words, so the penalty and clipping both matter.
+
+    Any second reference has only one of those two words.
+    """
     order = options.order or {"easy": 2, "medium": 3, "hard": 4}[difficulty]
     reference = edits.draw_reference(random, random.randint(8, 12))
     words = edits.reworded(random, edits.shortened(random, reference, random.randint(3, 4)), 1)

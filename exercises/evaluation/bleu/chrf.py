@@ -23,7 +23,7 @@ OTHER_SPACES = Mistake(
 )
 NO_BETA = Mistake("no-beta", "You found F1. Weight recall by β, as the question says.", main=True)
 BETA_ON_RECALL = Mistake(
-    "beta-favours-precision", "You multiplied R by β² below the line. It multiplies P."
+    "beta-favours-precision", "In the denominator you multiplied R by β². Multiply P by it instead."
 )
 
 MATCHES = Step(
@@ -33,7 +33,7 @@ MATCHES = Step(
     symbol="m",
     hints=(
         "Write each text as one string, and list its n-grams.",
-        "An n-gram matches as often as the text with fewer of it has it.",
+        "Count each n-gram in both texts, and take the smaller count.",
     ),
 )
 

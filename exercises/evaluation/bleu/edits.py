@@ -25,7 +25,10 @@ def draw_reference(random: Random, length: int) -> list[str]:
 
 
 def replaceable(words: Sequence[str]) -> list[int]:
-    """Not after "a" or "an", which might then be the wrong one."""
+    """The positions of words that can be replaced.
+
+    A word after "a" or "an" is left alone, since its replacement might need the other article.
+    """
     before = ["", *words]
     return [at for at, word in enumerate(words) if word in RIVALS and before[at] not in ("a", "an")]
 
@@ -43,7 +46,7 @@ def reworded(random: Random, words: Sequence[str], count: int) -> list[str]:
 
 
 def shortened(random: Random, words: Sequence[str], count: int) -> list[str]:
-    """Less a run of words."""
+    """With a run of `count` words removed."""
     at = random.randint(0, len(words) - count)
     return [*words[:at], *words[at + count :]]
 

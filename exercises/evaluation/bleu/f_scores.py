@@ -14,7 +14,9 @@ SWAPPED = Mistake(
     main=True,
 )
 ARITHMETIC_MEAN = Mistake(
-    "arithmetic-mean", "You took the plain mean of precision and recall. F is harmonic.", main=True
+    "arithmetic-mean",
+    "You took the plain mean of precision and recall. An F-score is their harmonic mean.",
+    main=True,
 )
 
 
@@ -22,7 +24,10 @@ def ask_recall(
     ask: Ask, matches: Expression, wanted: Sequence[int], offered: Sequence[int], is_final: bool
 ) -> Expression:
     """`wanted` holds the reference's totals, and `offered` the candidate's."""
-    hints = ("Recall is the share of the reference that is matched.", "Divide by its totals.")
+    hints = (
+        "Recall is the share of the reference that is matched.",
+        "Divide the matches by the reference's totals.",
+    )
     step = Step(
         "recall",
         "The recall of each.",
@@ -36,12 +41,15 @@ def ask_recall(
 def ask_precision(
     ask: Ask, matches: Expression, wanted: Sequence[int], offered: Sequence[int]
 ) -> Expression:
-    hints = ("Precision is the share of the candidate that is matched.", "Divide by its totals.")
+    hints = (
+        "Precision is the share of the candidate that is matched.",
+        "Divide the matches by the candidate's totals.",
+    )
     step = Step("precision", "The precision of each.", symbol="P", hints=hints)
     return ask(step, matches / symbol("t", offered), {SWAPPED: matches / np.array(wanted)})
 
 
 def f_score(P: Expression, R: Expression, beta: float = 1) -> Expression:
-    """It is 0 where nothing matches."""
+    """The weighted harmonic mean of P and R, or 0 where nothing matches."""
     below = P + R if beta == 1 else beta**2 * P + R
     return where(below.value != 0, (1 + beta**2) * P * R / below, 0)

@@ -39,7 +39,10 @@ def matches_line(name: str, matches: Grams, joint: str = " ") -> Text:
 
 
 def alignment(reference: Tokens, candidate: Tokens, substitution: int = 1) -> Alignment:
-    """A cheapest one. If a substitution costs 2, its matches are a longest common subsequence."""
+    """A cheapest alignment of the two texts.
+
+    If a substitution costs 2, the words that it matches are a longest common subsequence.
+    """
     cost = [list(range(len(candidate) + 1))]
     for row, word in enumerate(reference, 1):
         above, costs = cost[-1], [row]

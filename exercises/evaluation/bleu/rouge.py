@@ -38,7 +38,7 @@ MATCHES = Step(
     weight=5,
     symbol="m",
     hints=(
-        "An n-gram matches as often as the text with fewer of it has it.",
+        "Count each n-gram in both texts, and take the smaller count.",
         "A subsequence keeps the order of the words, but may skip some.",
     ),
 )

@@ -42,7 +42,7 @@ class Texts(ThreeDecimals):
                 raise ValueError(f"{quoted(' '.join(sentence))} has nothing but punctuation.")
 
     def blocks(self, named: Iterable[tuple[str, Sequence[str]]]) -> list[Block]:
-        """With a rule for capitals, and one for punctuation, if the texts have any."""
+        """The texts under their names, and the rules for any capitals or punctuation in them."""
         texts = {name: " ".join(sentence) for name, sentence in named}
         everything, rules = " ".join(texts.values()), []
         if everything != everything.lower():

@@ -33,7 +33,9 @@ CANDIDATE_LENGTH = Mistake(
 MEAN_OF_RATES = Mistake(
     "mean-of-rates", "You averaged the utterances' rates. Divide all the errors by all the words."
 )
-ACCURACY = Mistake("gives-accuracy", "You took the rate from 1. That is word accuracy.", main=True)
+ACCURACY = Mistake(
+    "gives-accuracy", "You gave 1 minus the error rate. That is word accuracy.", main=True
+)
 
 ERRORS = Step(
     "errors",

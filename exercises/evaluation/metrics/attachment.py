@@ -22,7 +22,7 @@ LABEL_ALONE = Mistake(
 )
 OTHER_PUNCTUATION_RULE = Mistake(
     "other-punctuation-rule",
-    "You took punctuation the other way. The question says whether it is scored.",
+    "You used another rule for punctuation. The question says whether it is scored.",
     main=True,
 )
 SKIPS_ROOT = Mistake(
@@ -153,10 +153,12 @@ def draw(random: Random, difficulty: Difficulty, options: Options) -> Attachment
 
     others = random.sample([at for at in range(length) if at != verb], length - 1)
     moved, relabelled = random.randint(1, length // 2), random.randint(1, length // 3)
-    # The first word that is moved keeps its label, and a later one may lose both.
+    # The first word with a wrong head keeps its label. A later one may get a wrong label too.
     for at in others[:moved]:
         choices = [
-            h for h in range(1, length + 1) if h != heads[at] and not under(heads, h, at + 1)
+            h
+            for h in range(1, length + 1)
+            if h != heads[at] and not is_in_subtree(heads, h, at + 1)
         ]
         if not choices:
             return None
@@ -167,8 +169,8 @@ def draw(random: Random, difficulty: Difficulty, options: Options) -> Attachment
     return Attachment.drawn(options, words=[*sentence.words, "."], gold=gold, system=system)
 
 
-def under(heads: list[int], word: int, ancestor: int) -> bool:
-    return word == ancestor or (word != 0 and under(heads, heads[word - 1], ancestor))
+def is_in_subtree(heads: list[int], word: int, ancestor: int) -> bool:
+    return word == ancestor or (word != 0 and is_in_subtree(heads, heads[word - 1], ancestor))
 
 
 ATTACHMENT = Task(Attachment, statement, work, draw)

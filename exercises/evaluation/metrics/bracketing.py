@@ -15,7 +15,7 @@ class Bracket(NamedTuple):
 
 
 class Tree(NamedTuple):
-    """A bracket comes before those inside it."""
+    """In `brackets`, each bracket comes before those inside it."""
 
     words: tuple[str, ...]
     brackets: list[Bracket]
@@ -29,7 +29,7 @@ class Tree(NamedTuple):
 
 
 def read_tree(text: str) -> Tree:
-    """Such as (S (NP dogs) (VP bark)). Square brackets serve too."""
+    """Reads a text such as (S (NP dogs) (VP bark)), in round or square brackets."""
     opener, closer = "[]" if text.lstrip().startswith("[") else "()"
     signs = re.escape(opener + closer)
     words, brackets, open_at = list[str](), list[Bracket](), list[int]()

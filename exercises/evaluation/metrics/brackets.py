@@ -29,7 +29,7 @@ OTHER_LABEL_RULE = Mistake(
 )
 OTHER_ROOT_RULE = Mistake(
     "other-root-rule",
-    "You took the outermost bracket the other way. The question says whether it counts.",
+    "You used another rule for the outermost bracket. The question says whether it counts.",
     main=True,
 )
 COUNTS_TAGS = Mistake(
@@ -143,7 +143,8 @@ def draw(random: Random, difficulty: Difficulty, options: Options) -> Brackets |
         is_new = all(each[1:] != extra[1:] for each in [*brackets, *phrases])
         if is_new and end - start > 1 and not any(cross(extra, each) for each in brackets):
             brackets.append(extra)
-    # Equal counts would make precision and recall equal. A command has S and VP on one span.
+    # Equal counts would make precision and recall equal. An imperative is skipped too, since its S
+    # and VP cover the same words.
     if len(brackets) == len(gold.brackets) or any(each[1:] == root[1:] for each in phrases):
         return None
     system = Tree(gold.words, outermost_first(brackets))

@@ -57,7 +57,7 @@ class Confusion(ThreeDecimals):
 
 
 def draw_confusion(random: Random, size: int) -> dict[str, Any]:
-    """The fields of `Confusion`. One class is given far too often, so the matrix is lopsided."""
+    """The fields of `Confusion`. One column has many errors, so precision and recall differ."""
     favourite = random.randrange(size)
 
     def count(row: int, column: int) -> int:

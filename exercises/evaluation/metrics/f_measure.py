@@ -7,7 +7,8 @@ from exercises.engine.maths import Expression, stack, symbol, where
 
 SWAPS = Mistake(
     "swaps-precision-recall",
-    "You swapped the two. Precision divides by what the system gave, and recall by the gold.",
+    "You swapped precision and recall. Precision divides by the system's count, and recall by the "
+    "gold count.",
     main=True,
 )
 ARITHMETIC_MEAN = Mistake(
@@ -47,7 +48,7 @@ def ask_matches(
     hints: tuple[str, str],
     working: Callable[[], Sequence[Block]],
 ) -> None:
-    """From the counts of some `things`, such as spans, to their F1."""
+    """Asks for the counts of some `things`, such as spans, then precision and recall, then F1."""
     prompt = f"How many {things} are in the gold, how many in the system's output, and how many "
     step = Step("counts", prompt + "of the system's are right?", weight=2, hints=hints)
     labelled = symbol("", counts, ("gold", "system", "right"))

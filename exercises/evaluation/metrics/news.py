@@ -15,7 +15,7 @@ HEADLINES = {
     1: ["PER resigns today", "ORG cuts prices", "Storms hit LOC"],
     2: ["PER visits LOC", "ORG hires PER", "PER leaves ORG", "ORG opens in LOC", "PER thanks PER"],
 }
-# The first three show a mistake each, and so are always made.
+# The system always makes the first three errors, since each reveals one mistake in scoring.
 ERRORS = ["retyped", "cut", "stray", "missed", "split", "retyped", "cut"]
 NEED_TWO_WORDS = ("cut", "split")
 

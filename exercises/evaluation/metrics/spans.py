@@ -26,7 +26,8 @@ CREDITS_OVERLAP = Mistake(
 )
 OTHER_STRAY_RULE = Mistake(
     "other-stray-rule",
-    "You read an I tag that continues no span the other way. Follow the question's rule.",
+    "You used another rule for an I tag that continues no span. The question says whether it "
+    "starts a span.",
     main=True,
     title="Another rule for a stray I tag",
 )

@@ -151,7 +151,7 @@ def _score_step(given: Beam, name: str, prompt: str, weight: float, **more: Any)
 
 
 def _score(given: Beam, output: Output, earlier: Mapping[Output, Expression]) -> Expression:
-    """It goes on from the score that was written for the hypothesis, or for its parent."""
+    """A hypothesis's score, built on the one written for it or its parent in the last round."""
     if output in earlier:
         return earlier[output]
     each, parent = factors(given.next_word, output), earlier.get(output[:-1])
@@ -214,7 +214,7 @@ def _ask_beam(given: Beam, ask: Ask, number: int, latest: Round) -> list[Output]
         return dict(zip(given.ranks, beam, strict=False))
 
     def in_places(written: Mapping[str, Output], beam: Sequence[Output]) -> list[Output]:
-        """Those of `beam` that were written stay where they are, and the others fill the gaps."""
+        """Orders `beam` so that each hypothesis the student listed keeps the rank they gave it."""
         rest = [each for each in beam if each not in written.values()]
         first = {each: rank for rank, each in reversed([*written.items()]) if each in beam}
         return [written[r] if r in first.values() else rest.pop(0) for r in given.ranks]
@@ -274,7 +274,7 @@ def _ask_normalised(given: Beam, ask: Ask, beam: Mapping[Output, Expression]) ->
     mistakes: dict[Mistake, Any] = {MISCOUNTS_END: logs / other**given.alpha, NO_EXPONENT: logs / L}
     if not given.has_logs:
         mistakes[NO_LOG] = scores / divisor
-    idea = "Every token lowers a score, so long outputs need an allowance."
+    idea = "Every token lowers a score, so divide by the length to be fair to long outputs."
     step = Step("normalised", "Their normalised scores", symbol="n", hints=(idea,))
     return dict(zip(beam, ask(step, logs / divisor, mistakes).value.tolist(), strict=True))
 

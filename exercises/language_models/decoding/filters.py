@@ -42,7 +42,7 @@ def ties_for_top(shares: Shares, size: int) -> list[list[str]]:
 
 
 def is_clear_cut(shares: Shares, size: int, p: float | None = None) -> bool:
-    """Whether no rounding could change which words are kept."""
+    """Whether the cut is so clear that no rounding could change which words are kept."""
     *_, last, following = [shares[word] for word in ranked(shares)[: size + 1]]
     totals = running_totals(shares) if p else []
     return last - following > 0.0151 and all(abs(mass - (p or 0)) > 0.0151 for mass in totals)

@@ -18,7 +18,7 @@ Rows = Mapping[str, Mapping[str, float]]
 
 
 def require_plain_words(words: Iterable[str]) -> None:
-    """Students write them in lists, which are read without regard to case."""
+    """Students write these words in lists, which are read without regard to capitals."""
     spellings: dict[str, str] = {}
     for word in words:
         if not re.fullmatch(r"[^\W_]{1,20}", word):
@@ -53,7 +53,7 @@ NextWords = Annotated[
 
 
 def history_of(rows: Rows, output: Sequence[str]) -> str:
-    """The row that applies is the longest ending that has one. Empty if there is none."""
+    """The longest ending of the output that has a row in the table, or "" if none has."""
     tokens = (START, *output)
     endings = (" ".join(tokens[at:]) for at in range(len(tokens)))
     return next((ending for ending in endings if ending in rows), "")

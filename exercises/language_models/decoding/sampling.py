@@ -44,7 +44,9 @@ MULTIPLIES = Mistake(
 NO_TEMPERATURE = Mistake(
     "no-temperature", "You left out the temperature. Divide each logit by it.", main=True
 )
-LEAST_PROBABLE = Mistake("keeps-least-probable", "You kept the wrong end. Keep the most probable.")
+LEAST_PROBABLE = Mistake(
+    "keeps-least-probable", "You kept the least probable words. Keep the most probable."
+)
 NOT_RENORMALISED = Mistake(
     "not-renormalised",
     "You left the kept probabilities as they were. Divide each by their sum.",
@@ -77,7 +79,7 @@ class Sampling(SamplingRules):
     def _has_work_to_do(self) -> Self:
         require_plain_words(self.words)
         if len(set(self.words)) < len(self.words):
-            raise ValueError("a word is there twice.")
+            raise ValueError("`words` lists a word twice.")
         if (self.logits is None) == (self.probabilities is None):
             raise ValueError("give either `logits` or `probabilities`.")
         if self.probabilities:
@@ -203,7 +205,7 @@ def work(given: Sampling, ask: Ask) -> None:
 
 
 def _draw_top_p(random: Random, shares: dict[str, float], rule: str) -> float | None:
-    """One that keeps at least two words, and drops at least one."""
+    """A value of p that keeps at least two words, and drops at least one."""
     for p in random.sample((0.6, 0.7, 0.75, 0.8, 0.85, 0.9), 6):
         size = nucleus_size(shares, p, rule)
         if 1 < size < len(shares) and is_clear_cut(shares, size, p):

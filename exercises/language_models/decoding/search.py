@@ -24,7 +24,7 @@ def is_possible(rows: Rows, output: Output, length: int) -> bool:
 
 
 def greedy(rows: Rows, length: int, preferred: Sequence[str] = ()) -> Output:
-    """Ties go to the word that `preferred` has in that place."""
+    """Takes the most probable token each time. In a tie, it follows the output `preferred`."""
     output: Output = ()
     while len(output) < length and not is_finished(output):
         row, wanted = choices(rows, output), preferred[len(output) : len(output) + 1]
@@ -58,7 +58,7 @@ class Round:
         return self.beam_like(())
 
     def beam_like(self, preferred: Sequence[Output]) -> list[Output]:
-        """Best first. Ties at the cut go to those that are preferred."""
+        """The new beam, best first. A tie for its last place goes to a `preferred` hypothesis."""
         rivals, scores = self.rivals, self.candidates
         kept = rivals[: self.places]
         tied = [each for each in rivals if isclose(scores[each], scores[kept[-1]])]
@@ -67,7 +67,7 @@ class Round:
         return best_first({each: scores[each] for each in (*self.settled, *kept)})
 
     def beam_by(self, scores: Scores) -> list[Output]:
-        """What other scores would keep."""
+        """The beam that would be kept if the candidates had these scores instead."""
         rivals = best_first({each: scores[each] for each in self.rivals})
         return best_first({each: scores[each] for each in (*self.settled, *rivals[: self.places])})
 

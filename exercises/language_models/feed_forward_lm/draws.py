@@ -10,7 +10,7 @@ from exercises.transformers.dense import ACTIVATIONS, ActivationName
 from exercises.transformers.head_draws import shares
 
 BATCH = 128
-# Between the probabilities of any two methods.
+# Any two methods, right or wrong, must differ by more than this in some probability.
 GAP = 0.125
 
 

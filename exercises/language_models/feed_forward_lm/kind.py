@@ -120,7 +120,7 @@ def _check_choices(words: tuple[str, ...]) -> None:
         if words.count(word) > 1:
             raise ValueError(f"the vocabulary lists {quoted(word)} twice.")
         if "|" in word:
-            raise ValueError(f"the word {quoted(word)} holds a |, which parts the choices.")
+            raise ValueError(f"the word {quoted(word)} holds a |, which separates choices.")
 
 
 def statement(given: Givens) -> list[Block]:
@@ -199,7 +199,7 @@ def _look_up(given: Givens, ask: Ask, table: Embeddings) -> Expression:
     x, earlier = symbol("x", rows.ravel()), (given.text or ())[-len(rows) - 1 : -1]
 
     def merged(row: Any) -> Any:
-        """One short vector, written in the first boxes."""
+        """A sum or mean of embeddings, as it is written: in the first boxes, then zeros."""
         return np.concatenate([row.round(given.decimals), np.zeros(rows.size - len(row))])
 
     def mistakes() -> dict[Mistake, Any]:

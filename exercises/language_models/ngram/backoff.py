@@ -1,4 +1,4 @@
-"""Stupid backoff. The normalised sort is a form of discounting."""
+"""Stupid backoff. Normalised backoff is in discounting.py."""
 
 from random import Random
 from typing import Literal, Self
@@ -21,7 +21,7 @@ from exercises.language_models.ngram.options import Options, Share
 
 NO_FACTOR = Mistake(
     "no-factor",
-    "You backed off for free. Multiply by the factor each time.",
+    "You backed off without the factor. Multiply by it each time that you back off.",
     main=True,
     title="No backoff factor",
 )
@@ -53,7 +53,7 @@ FREQUENCIES = Step(
     "The relative frequency of each of those n-grams",
     weight=3,
     symbol="f",
-    hints=("Use the shortened history, above the line and below it.",),
+    hints=("Use the shortened history in both the numerator and the denominator.",),
 )
 SCORES = Step(
     "scores",
@@ -95,7 +95,8 @@ def work(given: Backoff, ask: Ask) -> None:
 
     orders = ask(ORDERS, symbol("m", longest, given.labels), working=found)
 
-    # A length that names no n-gram, or one whose history never occurs, has no frequency.
+    # If the student wrote an impossible length, or one whose history never occurs, there is no
+    # frequency to follow, so the right length is used.
     used = [
         gram[-int(m) :]
         if m in range(1, given.order + 1) and counts.after(gram[-int(m) : -1])

@@ -75,7 +75,7 @@ class Corpus(Counting):
         return [token for token, included in is_included.items() if included]
 
     def known(self, words: Sequence[str]) -> Gram:
-        """With <UNK> for each word outside a vocabulary that is closed."""
+        """With `vocabulary` or `unknown` set, <UNK> replaces each word outside the vocabulary."""
         if not (self.vocabulary or self.unknown):
             return tuple(words)
         return tuple(word if word in (START, END, *self.types) else UNKNOWN for word in words)
@@ -114,7 +114,7 @@ class Queries(Corpus):
                 raise ValueError(f"a query cannot end with {START}, which is never predicted.")
             self.require_in_vocabulary(query)
         if len(set(self.queries)) < len(self.queries):
-            raise ValueError("a query is there twice.")
+            raise ValueError("`queries` lists a query twice.")
         return self
 
     @property
@@ -179,7 +179,7 @@ def wanted(given: Queries, letter: str = "P") -> Text:
 
 
 def nonzero_counts(written: Expression, right: Sequence[int]) -> Expression:
-    """Nothing follows from dividing by a count of 0, so the right count takes its place."""
+    """The written counts, with the right one in place of any 0, which cannot be divided by."""
     return where(written.value != 0, written, np.array(right))
 
 
@@ -209,7 +209,7 @@ class Topic:
         self.verbs = random.sample(VERBS, random.randint(2, 3))
 
     def sentence(self, length: int) -> Gram:
-        """Of 3 to 5 words."""
+        """A sentence of 3 to 5 words."""
         described = self.random.sample(range(2), length - 3)
         subject, thing = (
             [*[self.random.choice(self.adjectives)] * (at in described), noun]
@@ -236,7 +236,11 @@ def draw_queries(
     seen_lengths: Sequence[int],
     **fields: object,
 ) -> Drawn | None:
-    """One query for each of `seen_lengths`, which is how much of its ending is in the corpus."""
+    """A corpus, and one query for each of `seen_lengths`.
+
+    A seen length is that of the query's longest ending in the corpus. For example, 2 asks for a
+    trigram that never occurs although its last two tokens do.
+    """
     corpus = Corpus.drawn(options, corpus=Topic(random).corpus(difficulty), order=order)
     counts = corpus.counts
     histories = list(dict.fromkeys(gram[:-1] for gram in counts.grams if len(gram) == order))

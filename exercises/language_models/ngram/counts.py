@@ -64,7 +64,7 @@ class Counts:
         return [len(self.after(gram[:-1])) for gram in grams]
 
     def of_histories_less_ends(self, grams: Sequence[Gram]) -> list[int]:
-        """As if the sentences had no end markers."""
+        """Each history's count as it would be if the sentences had no end markers."""
         rows = [self.after(gram[:-1]) for gram in grams]
         return [sum(row.values()) - row.get(END, 0) for row in rows]
 

@@ -45,7 +45,8 @@ FOLLOWERS = Mistake(
 )
 ONE_DISCOUNT = Mistake(
     "one-discount",
-    "You freed the discount once. Every different token after the history gives up d.",
+    "You counted the discount d only once. It is taken once for each different token that follows "
+    "the history.",
     main=True,
     title="Frees the discount only once",
 )

@@ -47,23 +47,25 @@ V_MARKERS = Mistake(
 )
 NO_KV = Mistake(
     "no-kv",
-    "You added k above the line only. All V tokens gain k, so add kV below it.",
+    "You added k to the numerator only. All V tokens gain k, so add kV to the denominator.",
     main=True,
     title="Smooths the numerator only",
 )
 K_FOR_KV = Mistake(
     "k-for-kv",
-    "You added k below the line. All V tokens gain k, so add kV.",
+    "You added k to the denominator. All V tokens gain k, so add kV.",
     main=True,
     title="Adds k in place of kV",
 )
 V_FOR_KV = Mistake(
     "v-for-kv",
-    "You added V below the line. Each token gains only k, so add kV.",
+    "You added V to the denominator. Each token gains only k, so add kV.",
     title="Adds V in place of kV",
 )
 UNSMOOTHED = Mistake(
-    "unsmoothed", "You did not smooth. Add k above the line, and kV below it.", title="No smoothing"
+    "unsmoothed",
+    "You did not smooth. Add k to the numerator, and kV to the denominator.",
+    title="No smoothing",
 )
 
 

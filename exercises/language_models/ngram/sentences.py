@@ -44,14 +44,15 @@ NO_AVERAGE = Mistake(
 )
 NO_MINUS = Mistake("no-minus", "You lost the minus sign. Entropy is never negative.", main=True)
 INVERTED = Mistake(
-    "inverted-perplexity", "You found the mean probability. Perplexity is 1 over that."
+    "inverted-perplexity",
+    "You found the geometric mean of the probabilities. Perplexity is 1 over that.",
 )
 
 MOST_COLUMNS = 12
 
 
 class Sentence(Corpus):
-    """`probabilities` is by n-gram in reading order: "I am" holds P(am | I)."""
+    """The keys of `probabilities` are n-grams in reading order: "I am" holds P(am | I)."""
 
     task: Literal["sentence", "perplexity"] = "sentence"
     sentence: Annotated[Words, Field(max_length=10)]

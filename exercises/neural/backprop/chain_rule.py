@@ -14,7 +14,7 @@ OWN_VALUE = Mistake(
     title="Multiplies by the input's own value",
 )
 DROPS_POWER = Mistake(
-    "drops-power", "You lost the factor that a power brings down: u² has the slope 2u.", main=True
+    "drops-power", "You did not multiply by the exponent. The derivative of u² is 2u.", main=True
 )
 IGNORES_RELU = Mistake(
     "ignores-relu",
@@ -49,12 +49,12 @@ ONE = symbol("", 1)
 
 
 def times(gradient: Expression, slope: Expression | float) -> Expression:
-    """A key does not print a factor of 1 for the output's own gradient."""
+    """The gradient times the slope. The output's own gradient is 1, so the key leaves it out."""
     return slope if gradient is ONE and isinstance(slope, Expression) else gradient * slope
 
 
 def side_of_zero(number: float) -> int:
-    """Binary noise, as in 0.1 + 0.2 - 0.3, counts as 0."""
+    """-1, 0 or 1. Floating-point noise, as in 0.1 + 0.2 - 0.3, counts as 0."""
     return 0 if abs(number) < 1e-9 else 1 if number > 0 else -1
 
 

@@ -35,7 +35,7 @@ _SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
 
 @dataclass(frozen=True)
 class Apply:
-    """A power's second operand is a whole number."""
+    """An operation on its operands. For "^", the second operand is a whole number."""
 
     operation: str
     operands: tuple["Term", ...]
@@ -61,7 +61,7 @@ def evaluate(term: Term, values: Mapping[str, Expression]) -> Expression:
 
 
 def terms_in(term: Term) -> list[Term]:
-    """Itself, and all inside it."""
+    """The term itself, and every term inside it."""
     inner = term.operands if isinstance(term, Apply) else ()
     return [term, *(each for operand in inner for each in terms_in(operand))]
 
@@ -98,7 +98,7 @@ def read_line(line: str) -> tuple[str, Term]:
 
 
 def _as_python(formula: str) -> str:
-    """With the * that "2b" and "c e" leave out."""
+    """The formula in Python's syntax: "2b^2" becomes "2 * b ** 2", and "c e" becomes "c * e"."""
     tokens, after_value = list[str](), False
     for token in re.findall(rf"{NAME}|{NUMBER}|\*\*|\S", formula):
         is_value = bool(re.fullmatch(f"{NAME}|{NUMBER}", token))

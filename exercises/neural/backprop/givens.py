@@ -51,7 +51,7 @@ class Backprop(ThreeDecimals):
 
     @cached_property
     def nodes(self) -> dict[str, Term]:
-        """In order. The last is the output."""
+        """Each node's formula, in the order of the graph. The last node is the output."""
         return dict(map(read_line, self.graph))
 
     @property
@@ -65,7 +65,7 @@ class Backprop(ThreeDecimals):
 
     @cached_property
     def values(self) -> dict[str, Expression]:
-        """Of the inputs and the nodes, each under its own name."""
+        """The value of each input and each node, by its name."""
         values = {name: symbol(latex(name), number) for name, number in self.inputs.items()}
         with np.errstate(all="ignore"):
             for name, term in self.nodes.items():
@@ -80,7 +80,7 @@ class Backprop(ThreeDecimals):
             for each in names_in(term):
                 if each not in known:
                     raise ValueError(
-                        f"{quoted(line)} uses {quoted(each)}, which is no input or earlier node. "
+                        f"{quoted(line)} uses {quoted(each)}, which is not defined before it. "
                         + suggestion(each, known)
                     )
             if name in known:
@@ -92,7 +92,7 @@ class Backprop(ThreeDecimals):
                 raise ValueError(f"{quoted(name)} is never used. The last line is the output.")
         for name in self.wanted:
             if name not in self.inputs:
-                cause = f"the parameter {quoted(name)} is no input."
+                cause = f"the parameter {quoted(name)} is not an input."
                 raise ValueError(f"{cause} {suggestion(name, self.inputs)}")
         return self
 
@@ -123,7 +123,8 @@ GRAPHS = {
     "hard": "p = a * b; q = {f}(c ± a); r = max(p, d); s = d * q ± # r; t = c * s ± # b * q",
 }
 BLANKS = {"±": "+-", "#": "2345"}
-# Nodes and errors are no nearer 0 than this, so that no factor is 0 or 1, even after a small slip.
+# Drawn nodes and errors are at least this far from 0, so that no factor is 0 or 1, even after a
+# small slip.
 SMALLEST = 4
 
 

@@ -50,7 +50,7 @@ NO_RATE = Mistake("no-rate", "You subtracted the whole gradient. Multiply it by 
 
 CHAIN_RULE = "Multiply the gradient of each node that uses it by the local derivative, and add up."
 
-# Their slopes are worked out from their own outputs, which therefore take one more decimal.
+# The slope of each is worked out from its own output, so that is asked to one more decimal.
 SMOOTH = {"sigmoid", "tanh", "exp"}
 
 Values = Mapping[str, Expression]
@@ -91,7 +91,7 @@ def work(given: Backprop, ask: Ask) -> None:
         )
         values[name] = ask(step, evaluate(term, values))
 
-    # A large gradient magnifies the rounding of a slope, so that its decimals mean nothing.
+    # A large gradient magnifies a rounded slope's error, so ask for figures and not decimals.
     figures = 3 if operations_in(given.nodes.values()) & SMOOTH else None
     gradients = {given.output: ONE}
     for line, name in reversed(list(enumerate(given.nodes, 1))[:-1]):
@@ -155,7 +155,7 @@ def backward(
 def mistakes(
     given: Backprop, values: Values, gradients: Values, names: list[str]
 ) -> dict[Mistake, Any]:
-    """Those that make a difference at this place in the graph."""
+    """The mistakes that change the gradients of `names`, with the gradients that they give."""
 
     def under(mistake: Mistake | None) -> Any:
         return np.array([each.value for each in backward(given, values, gradients, names, mistake)])

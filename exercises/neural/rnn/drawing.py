@@ -1,4 +1,4 @@
-"""Drawing a network. Few suit, so a batch is worked at once and the first that suits is kept.
+"""Drawing a network. Few random ones suit, so we work a batch at once and keep the first that does.
 
 In a batch, each array has two more axes at its end: the student who works it, and the network.
 Sums of tenths often fall on a threshold, so nothing here uses `@`, whose last bit depends on the
@@ -35,7 +35,7 @@ class Size:
 
     @property
     def batch(self) -> int:
-        """A lone unit is cheap to work, and seldom tells the mistakes apart."""
+        """Networks of one unit are cheap to work and seldom suit, so more of them are tried."""
         return 512 if self.units == 1 else 96
 
 
@@ -50,7 +50,7 @@ POOL = 512
 OUTPUT_MATRICES = 64
 # The key, and one student for each of a task's main mistakes.
 STUDENTS = 5
-# In units of the last decimal, beyond the slack: how far apart their last states must be.
+# Their last states must differ by the step's slack plus this many units of the last decimal.
 LEAST_GAP = 10
 
 
@@ -116,7 +116,7 @@ def draw(
 
 
 def _tenths(numbers: np.random.Generator, least: int, most: int, *shape: int) -> Array:
-    """None is 0, so that every problem takes the same work."""
+    """Tenths of either sign. No entry is 0, so that every problem takes the same work."""
     choices = np.array([*range(-most, 1 - least), *range(least, most + 1)]) / 10
     picked: Array = choices[numbers.integers(len(choices), size=shape)]
     return picked
@@ -128,10 +128,10 @@ def _times(vector: Any, matrix: Any) -> Any:
 
 
 def _fused_sums(rows: Array, vector: Array) -> Array:
-    """`rows @ vector` to the last bit as processors with fused multiply-add give it, on any other.
+    """`rows @ vector`, with the same last bit on every processor.
 
-    That is the second product, and then each of the others added with a single rounding. Any fixed
-    order would do, but another would give most seeds new problems.
+    It imitates fused multiply-add: start from the second product, and add each of the others with
+    a single rounding. Do not simplify it, since other rounding gives most seeds another problem.
     """
 
     def halves(number: Any) -> tuple[Any, Any]:

@@ -64,7 +64,7 @@ def ask_gates(net: Network, letters: Mapping[str, str], ask: Ask) -> list[Expres
         prompt, rule = "The gates and the candidate.", rf"{rule} The candidate is $\tanh(a_g)$."
         values = stack([shares[0], shares[1], shares[2], squashed[3]])
         mistakes[SIGMOID_FOR_TANH] = shares
-    hints = "A gate is a share, between 0 and 1, of what it lets through.", rule
+    hints = "A gate is a number between 0 and 1, which says how much it lets through.", rule
     gates = ask(
         Step("gates", prompt, shape, weight=len(totals) / 4, slack=1.5, hints=hints),
         values,

@@ -87,13 +87,13 @@ class Givens(Rules):
         return bool(np.abs(scaled - scaled.round()).max() < 1e-7)
 
     def side(self, name: str, matrix: Rows, reads: bool) -> dict[str, int]:
-        """The size of the vector that a matrix reads, or else of the one that it makes."""
+        """The matrix's input size if `reads`, or else its output size, as in {"rows of Wx": 2}."""
         if reads == (self.vectors == "rows"):
             return {f"rows of {name}": len(matrix)}
         return {f"columns of {name}": len(matrix[0])}
 
     def sizes(self) -> dict[str, dict[str, int]]:
-        """Each vector, with the sizes that must all be its length."""
+        """For each vector, such as the state, the sizes that must all equal its length."""
         inputs, state = {"entries of an input": len(self.x[0])}, dict[str, int]()
         for name, layer in self.layers.items():
             of = f"{name}." if name else ""

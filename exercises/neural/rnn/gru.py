@@ -52,8 +52,12 @@ def _candidate_sum(net: Network, r: Expression, resets_before: bool) -> Expressi
     return from_input + r * stage(layer.times(net.h0, layer.U), name) + layer.b
 
 
-def _cut_short(net: Network, r: Any, right: Any, written: Any) -> Any:
-    """Truncating every product errs by more than the slack, so it must fit to the digit."""
+def _by_truncating(net: Network, r: Any, right: Any, written: Any) -> Any:
+    """Accepts the sums of a student who truncated every product on the way.
+
+    That can err by more than the step's slack, so it is accepted only if most of the written
+    entries match it exactly.
+    """
     layer, decimals = net.layers[""], net.rules.decimals
     cut = np.vectorize(lambda number: rounded(number, decimals, ROUND_DOWN))
     W, U = (
@@ -103,7 +107,7 @@ def work(net: Network, ask: Ask) -> Expression:
             RESET_ELSEWHERE: _candidate_sum(net, r, not before),
             UPDATE_AS_RESET: _candidate_sum(net, z, before),
         },
-        nearest=partial(_cut_short, net, r.value, total.value) if before else None,
+        nearest=partial(_by_truncating, net, r.value, total.value) if before else None,
     )
     step = net.step("candidate", "candidate", "g", *TANH_HINTS, weight=0.5)
     g = ask(step, tanh(a), lambda: {SIGMOID_FOR_TANH: sigmoid(a)})

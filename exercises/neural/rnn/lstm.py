@@ -74,7 +74,7 @@ def work(net: Network, ask: Ask) -> Expression:
         },
     )
 
-    # One number between −1 and 1 has no room to tell four mistakes apart.
+    # With one unit, the state is a single number, which cannot keep four main mistakes apart.
     no_tanh = as_main(NO_CELL_TANH, len(h0) > 1)
     hint = "The output gate lets out a share of the squashed new cell."
     return ask(

@@ -95,7 +95,7 @@ class Layer:
         return cls(symbol(f"W{index}", W), symbol(f"U{index}", U), symbol(f"b{index}", b), times)
 
     def total(self, x: Expression, h: Expression | None) -> Expression:
-        """A state of zeros may be left out."""
+        """The weighted sum xW + hU + b. For a state of zeros, pass None to leave out its term."""
         products: Expression = self.times(x, self.W)
         return (products if h is None else products + self.times(h, self.U)) + self.b
 
@@ -104,7 +104,7 @@ class Layer:
         return self.total(symbol(x, inputs), self.b.named(h)).formula
 
     def plain_total(self, x: Any, h: Any) -> Any:
-        """Of arrays, which is quicker where no working is shown."""
+        """Like `total`, but on plain arrays, which is quicker where no working is shown."""
         return self.times(x, self.W.value) + self.times(h, self.U.value) + self.b.value
 
     def wrong_totals(self, x: Any, h: Any) -> dict[Mistake, Any]:
@@ -141,7 +141,7 @@ class Network:
 
     @cached_property
     def first_sums(self) -> dict[str, Expression]:
-        """Each layer's, from the first input. They are the same in every replay."""
+        """Each layer's weighted sum for the first input. It is the same in every replay."""
         return {name: each.total(self.inputs[0], self.h0) for name, each in self.layers.items()}
 
     @cached_property
@@ -158,7 +158,7 @@ class Network:
         weight: float = 1,
         slack: float = 2,
     ) -> Step:
-        """For a vector with a number for each unit."""
+        """A step whose answer has one number for each unit."""
         role = self.state_role if name == "state" else "working"
         return _step(
             name,

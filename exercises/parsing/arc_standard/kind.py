@@ -99,7 +99,7 @@ def _question(words: tuple[str, ...], heads: tuple[int, ...], options: Options) 
 
 
 def _must_wait(heads: tuple[int, ...]) -> bool:
-    """Whether some right dependent, if only ROOT's, has a right dependent of its own."""
+    """Whether some right dependent, which may be ROOT's, has a right dependent of its own."""
     rightward = {word: head for word, head in enumerate(heads, 1) if head < word}
     return any(head in rightward for head in rightward.values())
 

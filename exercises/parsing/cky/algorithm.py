@@ -78,7 +78,7 @@ class Parser:
 
 
 def from_the_bottom(unary: Sequence[Rule]) -> list[Rule]:
-    """Rules such as A -> B, with those for B first."""
+    """Sorts unary rules so that B -> C comes before A -> B."""
     below = {
         rule.left: [each.right[0] for each in unary if each.left == rule.left] for rule in unary
     }
@@ -110,7 +110,7 @@ def trees_of(entry: Entry, forest: Forest) -> list[Tree]:
 
 
 def phrases_of(tree: Tree, start: int = 0) -> list[Entry]:
-    """Its nodes that cover two words or more."""
+    """The tree's nodes that cover two words or more."""
     end = start + len(tree.words)
     phrases = [Entry(tree.label, (start, end))] if end - start > 1 else []
     for child in tree.children:

@@ -98,7 +98,7 @@ LENGTHS = {"easy": 5, "medium": 6, "hard": 7}
 
 
 def _sentence(random: Random, pattern: str, length: int) -> tuple[list[str], list[Rule]]:
-    """Some slots grow by a word, until it is long enough. With it comes a grammar for it."""
+    """A sentence and its grammar. Some slots gain a word, such as "old", to reach the `length`."""
     slots = pattern.split()
     growing = [at for at, slot in enumerate(slots) if slot in (*NOUNS, "verb")]
     grown = random.sample(growing, min(length - len(slots), len(growing)))
@@ -122,7 +122,7 @@ def _sentence(random: Random, pattern: str, length: int) -> tuple[list[str], lis
 
 
 def _in_order(rules: Sequence[Rule]) -> list[Rule]:
-    """Each once, with the phrase rules first, and a symbol's rules together."""
+    """The rules without repeats: phrase rules first, and each symbol's rules together."""
     lefts = [rule.left for rule in rules]
     return sorted(dict.fromkeys(rules), key=lambda r: (-len(r.right), lefts.index(r.left)))
 
@@ -163,7 +163,8 @@ def _ambiguous(random: Random, length: int) -> tuple[list[str], dict[str, float]
 
 def draw_scoring(random: Random, difficulty: Difficulty, options: Options) -> Scoring | None:
     words, table, parses = _ambiguous(random, LENGTHS[difficulty])
-    # In whole twentieths, so that no float decides a draw. Every parse has as many rules.
+    # Whole twentieths keep floating-point noise out of the draw. Their products can be compared,
+    # since every parse has the same number of rules.
     *_, second, best = sorted(
         prod(round(20 * table[str(rule_at(node))]) for node in nodes_of(tree)) for tree in parses
     )

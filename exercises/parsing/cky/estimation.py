@@ -73,7 +73,7 @@ class Treebank(Conventions):
 
     @cached_property
     def asked(self) -> tuple[str, ...]:
-        """Unless the givens choose, every symbol that stands above another."""
+        """The symbols whose rules are asked for: `left_sides`, or else all but the words' tags."""
         above = [node.label for tree in self.nodes for node in tree if not is_lexical(node)]
         return tuple(dict.fromkeys(self.left_sides or above))
 
@@ -118,7 +118,7 @@ def work(given: Treebank, ask: Ask) -> None:
         counted,
         {DISTINCT_RULES: [distinct_rules[left] for left in lefts]},
     )
-    # Nobody can go on from a total of 0.
+    # A written total of 0 cannot be divided by, so the right one takes its place.
     totals = where(totals.value > 0, totals, counted)
 
     in_trees = Counter(rule for tree in given.nodes for rule in set(map(rule_at, tree)))

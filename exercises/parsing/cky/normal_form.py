@@ -127,7 +127,7 @@ def split(long: Iterable[Rule], names: Iterator[str], most_splits: int = 99) -> 
 
 
 def split_like(stages: Stages, written: Sequence[Rule]) -> list[Rule]:
-    """A valid split that keeps the student's own rules wherever they spell out a long one."""
+    """A valid split of the long rules, which keeps the student's own wherever that is valid."""
     binary = [rule for rule in written if len(rule.right) == 2]
     meaning = {rule.left: rule for rule in reversed(binary) if rule.left in stages.new_symbols}
 

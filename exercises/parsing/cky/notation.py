@@ -39,7 +39,9 @@ def read_rules(line: str) -> tuple[Rule, ...]:
         raise ValueError(f"{quoted(line)} is not a rule. Write it as 'S -> NP VP'.")
     sides = [side.split() for side in rest[0].split("|")]
     if not all(sides) or any(side in (["ε"], ["ϵ"]) for side in sides):
-        raise ValueError(f"{quoted(line)} has an empty right side, which is not offered.")
+        raise ValueError(
+            f"{quoted(line)} has an empty right side. Empty rules (ε) are not supported."
+        )
     return tuple(Rule(_name(left.strip()), tuple(map(_name, side))) for side in sides)
 
 

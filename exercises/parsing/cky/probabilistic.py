@@ -208,7 +208,8 @@ def _wrong_rows(given: Scoring, chart: Numbers, entries: Sequence[Entry]) -> dic
     if not given.in_logs:
         mistake, other_fold = (SUMS, np.sum) if given.task == "best" else (MAXIMISES, np.max)
         choosing = {mistake: row(rightly, other_fold)}
-    # The others have shown in shorter spans, so here they give way to one that they resemble.
+    # The other mistakes have already shown in shorter spans. If one gives nearly the same row as
+    # mixing up sum and maximum, it is left out here.
     distinct = {m: r for m, r in wrong.items() if not any(_alike(r, c) for c in choosing.values())}
     return choosing | distinct | {KEEPS_WORST: row(rightly, np.min)}
 

@@ -128,7 +128,7 @@ def _ask_for_parses(given: Recognition, chart: Symbols, ask: Ask) -> None:
         for span in chart
         for symbol, ways in given.parser.cell(span, chart).items()
     }
-    # A chart that has lost every parse leaves nothing to follow.
+    # If the student's own chart has no parse, the right chart's parses are expected.
     trees = trees_of(given.top, forest)[:MOST_LISTED] or trees_of(given.top, given.forest)
     parses = list(map(phrases_of, trees))
     partial_parses = [
@@ -152,7 +152,7 @@ def _ask_for_parses(given: Recognition, chart: Symbols, ask: Ask) -> None:
 
 
 def _wrong_rows(parser: Parser, chart: Symbols, row: Symbols) -> dict[Mistake, Symbols]:
-    """Those that make a difference to this row."""
+    """The mistakes that change this row, with the row that each gives."""
     wrong: dict[Mistake, Symbols]
     if not chart:
         wrong = {ONE_TAG: {span: list(symbols)[:1] for span, symbols in row.items()}}

@@ -43,7 +43,7 @@ class Parsing(Conventions):
 
     @property
     def lengths(self) -> list[int]:
-        """Of the spans that hold anything. A step with nothing to write could earn nothing."""
+        """The span lengths at which the chart has entries. Only those get a step."""
         return sorted({end - start for _, (start, end) in self.forest})
 
     @model_validator(mode="after")

@@ -23,7 +23,7 @@ class Model(NamedTuple):
 
 
 def mispredicting_model(random: Random, sentence: Sentence) -> Model | None:
-    """One attempt, with three more features than the sentence has words."""
+    """A model with three more features than the sentence has words, or None if this try fails."""
     nodes, gold = ends(sentence.words, sentence.tags), sentence.heads
     words = range(1, len(nodes))
     # A feature for an arc into each word keeps the word's heads from scoring alike.

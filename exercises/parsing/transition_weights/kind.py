@@ -221,7 +221,11 @@ def _score_moves(given: Givens, turn: Turn, weights: Array, vector: Array, ask: 
 
 
 def _choose(given: Givens, turn: Turn, scores: Array, ask: Ask) -> str:
-    """The move to update from. Just naming the oracle's move does not spare the update."""
+    """Asks for the chosen move, and returns the move that the update is marked from.
+
+    A student who writes the oracle's move when their scores pick another must still make the
+    update.
+    """
     other: Argmax = "legal" if given.argmax == "all" else "all"
     among = move_model.candidates(turn.state, given.argmax)
     best, *tied = move_model.best_moves(scores.tolist(), among)

@@ -18,7 +18,7 @@ WEIGHINGS = 40
 
 
 class Plan(NamedTuple):
-    """In `updates` of the configurations, the first among them, the parser picks wrongly."""
+    """A problem's size. The parser errs in `updates` of the configurations, including the first."""
 
     words: int
     configurations: int
@@ -34,7 +34,10 @@ class Lesson(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def stretches(oracle: Oracle, plan: Plan, argmax: Argmax) -> dict[int, Route]:
-    """The runs in which only one move is ever right, by the number of moves before them."""
+    """The runs of configurations in which only one move is ever right.
+
+    Each run's key is the number of moves before it.
+    """
     route = list(oracle.route())
     plain = [
         sum(not oracle.losses(state, m) for m in move_model.candidates(state, "legal")) == 1
@@ -76,7 +79,7 @@ def draw_lesson(
 
 
 def _conditions(random: Random, run: Route, tags: Sequence[str], count: int) -> list[Condition]:
-    """One that several of the configurations meet, and then some for each of them in turn."""
+    """One condition that several configurations meet, and then some for each configuration."""
     met = [_met_by(state, tags) for state, _ in run]
     shared = [each for each in met[0] if any(each in later for later in met[1:])]
     chosen = [random.choice(shared)] if shared else []
@@ -107,7 +110,7 @@ def _met_by(state: Configuration, tags: Sequence[str]) -> list[dict[str, Any]]:
 def _teaches(
     initial: Array, run: Route, vectors: Sequence[Array], plan: Plan, argmax: Argmax
 ) -> bool:
-    """Legality changes some choice, and an update changes some later score."""
+    """Whether legality changes some choice, and an update changes some later score."""
     weights, wrong, legality_matters, updates_matter = initial, list[bool](), False, False
     for (state, oracle), vector in zip(run, vectors, strict=True):
         scores = (weights @ vector).tolist()

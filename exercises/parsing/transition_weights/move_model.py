@@ -91,7 +91,7 @@ def candidates(state: Configuration, argmax: Argmax) -> list[str]:
 
 
 def best_moves(scores: Sequence[float], among: Sequence[str]) -> list[str]:
-    """Several if they tie, and all of them if no score is a number."""
+    """The best-scoring moves, which are several in a tie. If every score is NaN, all of them."""
     score = dict(zip(BLOCKS, scores, strict=True))
     best = max(score[move] for move in among)
     return [move for move in among if score[move] >= best - 1e-9] or list(among)

@@ -86,7 +86,7 @@ def _whole_tables(random: Random, tags: int, words: int, options: Options) -> tu
 
 
 def _is_instructive(start: Any, transitions: Any, emissions: Any, adds: bool) -> bool:
-    """Whether each maximum has a clear winner, and the column maxima miss the best path."""
+    """Whether each maximum has a clear winner, and the columns' best cells miss the best path."""
     along = np.add if adds else np.multiply
     tags, columns, pointers = len(start), [along(start, emissions[0])], []
 

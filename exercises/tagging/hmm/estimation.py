@@ -37,7 +37,8 @@ BY_NEXT_TAG = Mistake(
 )
 OTHER_ENDINGS = Mistake(
     "miscounts-final-tags",
-    "You treated the tags that end a sentence otherwise than the question says.",
+    "You used another rule for the last tag of each sentence. The question says whether it counts "
+    "in a transition's divisor.",
     main=True,
 )
 TAG_GIVEN_WORD = Mistake(
@@ -139,7 +140,7 @@ def work(given: TaggedText, ask: Ask) -> None:
     tallied = symbol("C", given.tally([tag for _, tag in tokens]), tags)
     counts = ask(Step("counts", "How many words have each tag?", hints=COUNT_HINTS), tallied)
     finals = given.tally([path[-1] for path in paths])
-    # Nobody can go on from a divisor of 0.
+    # If a written count would make a divisor 0 or less, the right count takes its place.
     counts = where(counts.value > finals * given.skips_final_tags, counts, tallied)
 
     firsts = given.tally([path[0] for path in paths])

@@ -162,5 +162,5 @@ def _transition_table(given: Model) -> Table:
 
 
 def word_labels(sentence: Sequence[str]) -> tuple[str, ...]:
-    """Numbered, since a word may come twice."""
+    """Labels such as "2. fish". They are numbered, since a word may come twice."""
     return tuple(f"{at}. {word}" for at, word in enumerate(sentence, 1))

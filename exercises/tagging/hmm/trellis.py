@@ -204,7 +204,7 @@ def _ask_for_pointers(given: Trellis, values: Any, winners: Any, ask: Ask) -> li
 
 
 def _preferring(written: str | None, tags: Sequence[str], is_best: Any) -> str:
-    """Among tags that tie, the one that was written."""
+    """The tag that was written if it is among the best, or else the first of the best."""
     if written and written in tags and is_best[tags.index(written)]:
         return written
     return tags[int(is_best.argmax())]
@@ -216,7 +216,7 @@ def _ask_for_path(
     tags, length = given.tags, len(given.sentence)
 
     def nearest(written: Mapping[tuple[int, int], str]) -> list[str]:
-        """Back along the pointers, or along any way that ties with one."""
+        """The path back along the pointers. Where tags tie, it takes the one that was written."""
         path = [_preferring(written.get((0, length - 1)), tags, ends)]
         for t in reversed(range(length - 1)):
             j, wanted = tags.index(path[0]), written.get((0, t))
@@ -271,7 +271,7 @@ def _trellis(
 
 
 def _column_frames(given: Trellis, columns: Sequence[Expression], transitions: Any) -> list[Frame]:
-    """One for each cell of the last column, with the cells that it comes from."""
+    """A frame for each cell of the last column, which lights the cells that it comes from."""
     *before, last = (column.value for column in columns)
     t, frames = len(before), []
     for j, tag in enumerate(given.tags):

@@ -79,8 +79,9 @@ class Encoding(Marking):
                 is_mark = symbol == MARK and self.marker in ("separate", "leading")
                 if not (symbol in made or symbol in at_first or is_mark):
                     raise ValueError(
-                        f"the merge {quoted(' '.join(pair))} uses {quoted(symbol)}, which is no "
-                        f"letter and which no earlier merge makes, with marker = '{self.marker}'."
+                        f"the merge {quoted(' '.join(pair))} uses {quoted(symbol)}, which is "
+                        "neither a letter nor made by an earlier merge, with "
+                        f"marker = '{self.marker}'."
                     )
             made.add("".join(pair))
         return self
@@ -137,7 +138,10 @@ def wrong_splits(word: str, merges: Sequence[Pair], marker: Marker) -> dict[Mist
 def ask_pieces(
     ask: Ask, words: tuple[str, ...], merges: Sequence[Pair], marker: Marker, is_main: bool = True
 ) -> None:
-    """Unless `is_main`, the words were not drawn to tell the mistakes apart."""
+    """Asks for each word's tokens.
+
+    Pass `is_main=False` if the words were not drawn to tell the mistakes apart.
+    """
     start = {word: symbols_of(word, marker) for word in words}
 
     def mistakes() -> dict[Mistake, dict[str, Symbols]]:
@@ -171,7 +175,11 @@ def work(given: Encoding, ask: Ask) -> None:
 
 
 def draw(random: Random, difficulty: Difficulty, options: Options) -> Encoding:
-    """Each word gets a merge, a later one that it blocks, and a last one that builds on it."""
+    """Each word gets a merge, and a later merge that the first one blocks.
+
+    In "planet", for example, a + n blocks l + a. Some words also get a merge that builds on an
+    earlier one.
+    """
     words = random.sample(LONG_WORDS, {"easy": 3, "medium": 5, "hard": 7}[difficulty])
     first, blocked, last = list[Pair](), list[Pair](), list[Pair]()
     for word in words:

@@ -22,7 +22,7 @@ def _plain(word: str) -> str:
 
 def _plain_words(words: tuple[str, ...]) -> tuple[str, ...]:
     if len(set(words)) < len(words):
-        raise ValueError("a word is there twice.")
+        raise ValueError("a word is listed twice.")
     return tuple(map(_plain, words))
 
 

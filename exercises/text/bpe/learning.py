@@ -129,7 +129,7 @@ def _once_each(corpus: Corpus) -> Counter[Pair]:
 
 
 def _wrong_pairs(given: Learning, corpus: Corpus, merges: list[Pair]) -> dict[Mistake, Pair]:
-    """Only mistakes that cannot give the right pair here, nor be taken for each other."""
+    """The pair that each mistake would merge, if it is neither right nor another mistake's pair."""
     counts = pair_counts(corpus)
     right = best_pair(counts, given.ties)
     stale = {pair: n for pair, n in pair_counts(given.corpus).items() if pair not in merges}
@@ -170,7 +170,7 @@ def _frames(given: Learning, corpus: Corpus, pair: Pair) -> list[Frame]:
 
 
 def _ways_to_write(pair: Pair) -> list[Symbols]:
-    """As "u g", "u g ug" or "ug"."""
+    """A student may write the merge of u and g as "u g", "u g ug" or "ug"."""
     return [pair, (*pair, "".join(pair)), ("".join(pair),)]
 
 
@@ -237,7 +237,10 @@ def work(given: Learning, ask: Ask) -> None:
 
 
 def _untied_merges(corpus: Corpus, rounds: int) -> list[Pair] | None:
-    """None if there is a tie, or if counting each word once would give the same merges."""
+    """The merges, or None if they make a poor problem.
+
+    They do if pairs tie, if the words' counts never matter, or if no merge builds on another.
+    """
     merges, frequencies_matter = [], False
     for _ in range(rounds):
         tied = most_frequent(pair_counts(corpus))

@@ -25,7 +25,7 @@ def symbols_of(word: str, marker: Marker) -> Symbols:
 
 
 def merged(symbols: Symbols, pair: Pair) -> Symbols:
-    """From the left, so that a + a turns a a a into aa a."""
+    """Merges the pair from the left, so that a + a turns a a a into aa a."""
     if pair[0] not in symbols:
         return symbols
     result: list[str] = []
@@ -48,7 +48,7 @@ def after_merge(corpus: Corpus, pair: Pair) -> Corpus:
 
 
 def pair_counts(corpus: Corpus) -> Counter[Pair]:
-    """In the order in which the pairs are first met."""
+    """How often each pair of neighbours occurs, in the order in which the pairs are first met."""
     counts = Counter[Pair]()
     for symbols, count in corpus.items():
         for pair in pairwise(symbols):
@@ -67,7 +67,7 @@ def best_pair(counts: Mapping[Pair, int], ties: TieRule) -> Pair:
 
 
 def learnt(corpus: Corpus, limit: int, ties: TieRule) -> list[Pair]:
-    """Fewer than `limit` if every word becomes one symbol first."""
+    """The first `limit` merges, or fewer if every word becomes one symbol before that."""
     merges: list[Pair] = []
     while len(merges) < limit and (counts := pair_counts(corpus)):
         merges.append(best_pair(counts, ties))
@@ -87,7 +87,7 @@ def longest_match(symbols: Symbols, merges: Sequence[Pair]) -> Symbols:
 
 
 def possible_pieces(words: Iterable[str], marker: Marker) -> Symbols:
-    """All that a student may write, rightly or not."""
+    """Every piece that a student might write, rightly or not: each substring of each word."""
     texts = ["".join(symbols_of(word, marker)) for word in words]
     pieces = {t[start:end] for t in texts for end in range(len(t) + 1) for start in range(end)}
     return tuple(sorted(pieces))

@@ -28,8 +28,9 @@ Line = Annotated[str, Field(max_length=200), AfterValidator(_one_line)]
 
 
 class Givens(Conventions):
-    # Instructors' own kinds of this name store `insert`, `delete` and `substitute`. Other names
-    # here mean that their exams are refused, and never marked by these steps.
+    # The costs are not called `insert`, `delete` and `substitute` on purpose. The instructor's kind
+    # in examples/edit-distance uses those names, and an exam built with a copy of it must be
+    # refused here, not marked by these steps.
     source: Line
     target: Line
     insertion_cost: Cost = 1
@@ -127,13 +128,13 @@ def _costs(random: Random, options: Options) -> dict[str, int]:
     names = ("insertion_cost", "deletion_cost", "substitution_cost")
     if any(getattr(options, name) for name in names):
         return {name: getattr(options, name) or 1 for name in names}
-    # Costs of their own make a neighbour's table useless.
+    # Each student gets different costs, so that a neighbour's table is of no use.
     insert, delete = random.sample(range(1, 6), 2)
     return dict(zip(names, (insert, delete, random.randint(2, insert + delete)), strict=True))
 
 
 def draw_strings(random: Random, difficulty: Difficulty, options: Options) -> Givens | None:
-    """Two strings with something in common, which comparing place by place does not find."""
+    """Two strings whose best alignment is cheaper than comparing them position by position."""
     source, target = _strings(random, LENGTHS[difficulty], options)
     given = Givens.drawn(options, source=source, target=target, **_costs(random, options))
     editor = given.editor

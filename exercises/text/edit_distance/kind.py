@@ -146,7 +146,7 @@ def _row_step(editor: Editor, i: int, shape: Grid) -> Step:
 
 
 def wrong_rows(editor: Editor, above: Costs) -> dict[Mistake, list[float]]:
-    """Those that make a difference to the next row."""
+    """The mistakes that change the next row, with the row that each gives."""
     misled = {
         CHARGES_MATCH: replace(editor, keep=editor.substitute),
         OTHER_COST: replace(editor, substitute=2 if editor.substitute == 1 else 1),
@@ -160,7 +160,10 @@ def wrong_rows(editor: Editor, above: Costs) -> dict[Mistake, list[float]]:
 
 
 def _as_edits(given: Givens, names: Sequence[str]) -> list[str]:
-    """Between the table's moves and the edits of the source, either way round."""
+    """Turns the table's moves into edits of the source, or back.
+
+    With the target down the side, insertions and deletions change places.
+    """
     return list(names) if given.rows == "source" else _opposite(names)
 
 
@@ -214,7 +217,7 @@ def _worked(editor: Editor, table: Costs) -> list[Block]:
 
 
 def _picture(editor: Editor, table: Costs, lit: Collection[Cell]) -> Table:
-    """The table may be unfinished."""
+    """The table as it is printed. Cells that are not yet worked out are left empty."""
     header, rows = [EMPTY, *editor.across], []
     for i, item in enumerate([EMPTY, *editor.down]):
         filled = [*map(printed, table[i])] if i < len(table) else []
@@ -242,7 +245,7 @@ def _aligned(given: Givens, path: Sequence[Move], cells: Sequence[Cell]) -> Tabl
 
 
 def draw(random: Random, difficulty: Difficulty, options: Options) -> Givens | None:
-    """Each mistake must show, and where it first does, no other may give the same row."""
+    """In the row where a mistake first shows, no other mistake may give the same numbers."""
     if (given := draw_strings(random, difficulty, options)) is None:
         return None
     table, shown = given.editor.table(), set[Mistake]()

@@ -51,7 +51,7 @@ class Editor:
         return moves
 
     def next_row(self, above: Costs, edge: float | None = None) -> list[float]:
-        """`edge` takes the place of the first cell."""
+        """The row that follows the rows `above`. Any `edge` is used as its first cell."""
         row = [] if edge is None else [edge]
         table = [*above, row]
         for j in range(len(row), len(self.across) + 1):
@@ -65,7 +65,7 @@ class Editor:
         return rows
 
     def cheapest_paths(self, table: Costs, cell: Cell) -> Iterator[list[str]]:
-        """The moves of each that ends at `cell`."""
+        """The moves of each cheapest path that ends at `cell`."""
         moves = self.moves_into(*cell)
         if not moves:
             yield []

@@ -127,7 +127,10 @@ WRONG_SPLITS: dict[Mistake, Callable[[str, Pieces], list[str]]] = {
 
 
 def _wrong_splits(given: WordList) -> dict[Mistake, dict[str, list[str]]]:
-    """Only those that show: an instructor's own words need not hold a trap for each."""
+    """Each mistake's splits, if they differ from the key's and from the other mistakes'.
+
+    With an instructor's own words, some mistakes may change nothing.
+    """
     known = given.vocabulary
     spellings = dict(zip(given.words, given.spelt(given.words), strict=True))
     other_case = {w: split(w if given.lowercase else uncased(w), known) for w in given.words}
@@ -275,7 +278,7 @@ class Options(Casing):
     )
 
     def pool(self, vocabulary: Vocabulary) -> Sequence[str]:
-        """Without own words, the English ones that split into two to four pieces."""
+        """The instructor's `words`, or else the built-in ones that split into 2 to 4 pieces."""
         english = map(whole, DERIVED + COMPOUNDS)
         return self.words or [w for w in english if 2 <= len(split(w, vocabulary.ids)) <= 4]
 

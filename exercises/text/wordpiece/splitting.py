@@ -14,7 +14,7 @@ _IDEOGRAPHS = ((0x3400, 0x4DBF), (0x4E00, 0x9FFF), (0xF900, 0xFAFF), (0x20000, 0
 
 
 def is_one_word(word: str) -> bool:
-    """Whether BERT would pass it on whole, and a student could type its pieces."""
+    """Whether BERT would treat it as a single word, and a student could type its pieces."""
     kinds = [unicodedata.category(letter)[0] for letter in word]
     return (
         kinds[:1] in (["L"], ["N"])

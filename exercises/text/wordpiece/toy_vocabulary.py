@@ -36,7 +36,10 @@ def _cut(word: str, cuts: Sequence[int]) -> list[str]:
 
 
 def _rival_splits(random: Random, entry: str) -> list[list[str]]:
-    """By morphemes, and with the cuts moved, so that knowing English does not give the answer."""
+    """Two splits of a word: by its morphemes, and with the cuts moved.
+
+    The vocabulary gets both, so that knowing English does not give the answer.
+    """
     word, cuts = whole(entry), list(accumulate(map(len, entry.split("-"))))[:-1]
     first = cuts[0] + random.choice([by for by in (-2, -1, -1, 1, 2) if cuts[0] + by > 1])
     later = [at for at in range(first + 2, min(first + 6, len(word))) if at not in cuts]
@@ -57,7 +60,11 @@ def _dead_end(random: Random, entry: str) -> list[str]:
 
 
 def draw_toy(random: Random, count: int, lowercase: bool) -> tuple[list[str], dict[str, int]]:
-    """A compound, a word with no split, and others with two, of which one has a capital."""
+    """Words and their vocabulary.
+
+    One word is a compound and one becomes [UNK]. The others can each be split in two ways, and one
+    of them has a capital.
+    """
     compound, (unknown, *others) = random.choice(COMPOUNDS), random.sample(DERIVED, count - 1)
     rivals = [_rival_splits(random, entry) for entry in others]
     pieces = {UNKNOWN, *_compound(random, compound), *_dead_end(random, unknown)}

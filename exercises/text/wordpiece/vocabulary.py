@@ -34,8 +34,8 @@ class Vocabulary(Material):
                 )
         if UNKNOWN not in entries or not any(entry.startswith(INSIDE) for entry in entries):
             raise ValueError(
-                f"this is no WordPiece vocab.txt. That has one entry on each line, among them "
-                f"{UNKNOWN} and some that start with {INSIDE}."
+                f"this is not a WordPiece vocab.txt. It must have one entry on each line, "
+                f"among them {UNKNOWN} and some that start with {INSIDE}."
             )
         return cls({entry: at for at, entry in enumerate(entries)})
 

@@ -30,7 +30,9 @@ def _plain_words(words: tuple[str, ...]) -> tuple[str, ...]:
                 "at spaces, punctuation and Chinese characters first; list the parts as words."
             )
         if uses[word.casefold()] > 1:
-            raise ValueError(f"{quoted(word)} is there twice, counting capitals as the same.")
+            raise ValueError(
+                f"{quoted(word)} is listed twice. Capitals do not make it another word."
+            )
     return words
 
 
@@ -45,7 +47,7 @@ def _numbered(vocabulary: Any) -> Any:
     if not all(isinstance(piece, str) for piece in vocabulary):
         raise ValueError("each entry must be text, in quotes.")
     if twice := [piece for piece, uses in Counter(vocabulary).items() if uses > 1]:
-        raise ValueError(f"the entry {quoted(twice[0])} is there twice.")
+        raise ValueError(f"the entry {quoted(twice[0])} is listed twice.")
     return {piece: at for at, piece in enumerate(vocabulary)}
 
 

@@ -64,7 +64,7 @@ def check_options(options: Sequence[Option]) -> None:
         )
     texts = [option.text for option in options]
     if twice := [text for text in texts if texts.count(text) > 1]:
-        raise ValueError(f"the option {quoted(twice[0])} is there twice.")
+        raise ValueError(f"the option {quoted(twice[0])} is listed twice.")
 
 
 def passages_of(place: str, prompt: str, options: Sequence[Option]) -> Iterator[Passage]:

@@ -212,7 +212,7 @@ CANDIDATES = 7
 
 
 def _quotas(pool: Sequence[Entry], difficulty: Difficulty, count: int | None) -> tuple[int, int]:
-    """Single and multiple choice: as near to the usual shares as the pool allows."""
+    """The numbers of single- and multiple-choice questions, as near to `SIZES` as possible."""
     usual, usual_multiple = SIZES[difficulty]
     count = count or min(usual, len(pool))
     available = sum(entry.multiple for entry in pool)
@@ -251,7 +251,8 @@ def _shuffled(random: Random, entry: Entry) -> Question:
 def draw(random: Random, difficulty: Difficulty, options: Options) -> Givens:
     pool = options.pool
     quotas = _quotas(pool, difficulty, options.count)
-    # Some questions need a calculation. A middling set spares any student all or none of them.
+    # Some questions need a calculation. Of several sets we keep the median by the amount of it, so
+    # that no student gets far more than another.
     sets = sorted(
         (_picked(random, pool, difficulty, quotas) for _ in range(CANDIDATES)),
         key=_numbers_in_reasons,

@@ -197,7 +197,13 @@ def _post_norm(given: Givens, ask: Ask, x: Expression, block: Expression) -> Non
         exact=exact,
     )
     r = ask(step, r, {norm.NO_RESIDUAL: block})
-    _norm(given, ask, r, "final", lambda: {ADDS_AFTER: x.value + _at_once(given, block.value)})
+    _norm(
+        given,
+        ask,
+        r,
+        "final",
+        lambda: {ADDS_AFTER: x.value + _normalised_and_scaled(given, block.value)},
+    )
 
 
 def _pre_norm(given: Givens, ask: Ask, x: Expression) -> None:
@@ -209,14 +215,13 @@ def _pre_norm(given: Givens, ask: Ask, x: Expression) -> None:
         lambda: {
             norm.NO_RESIDUAL: u @ W,
             ADDS_NORMALISED: u + u @ W,
-            POST_NORM: _at_once(given, (x + x @ W).value),
+            POST_NORM: _normalised_and_scaled(given, (x + x @ W).value),
             SKIPS_NORM: x + x @ W,
         },
     )
 
 
-def _at_once(given: Givens, rows: Any) -> Any:
-    """Normalised, scaled and shifted."""
+def _normalised_and_scaled(given: Givens, rows: Any) -> Any:
     n = (rms.normalised if given.rms else norm.normalised)(given, rows)
     return n * (given.scale or 1) + (given.shift or 0)
 
@@ -224,7 +229,10 @@ def _at_once(given: Givens, rows: Any) -> Any:
 def _norm(
     given: Givens, ask: Ask, r: Expression, role: Role, more: Callable[[], Wrong]
 ) -> Expression:
-    """The `role`, and `more` mistakes, are those of its last step."""
+    """Asks for the steps that normalise `r`.
+
+    The last of them gets the `role` and `more` mistakes.
+    """
     normalise = rms.ask_normalised if given.rms else _normalise
     if not given.learned:
         return normalise(given, ask, r, role, more)
@@ -277,7 +285,10 @@ def _normalise(
 
 
 def _by_shortcut(given: Givens, r: Any, mu: Any, variance: Any) -> list[Any]:
-    """After a wrong mean, the mean square less the squared mean comes to another value."""
+    """The variance by the shortcut: the mean square minus the squared mean.
+
+    It is a second valid answer after a wrong mean, when it no longer agrees with the definition.
+    """
     width = r.shape[-1]
     if abs(mu - r.sum(axis=-1) / width).max() < 1.5 / 10**given.decimals:
         return []

@@ -36,7 +36,7 @@ def definitions(rules: NormRules, row: str) -> Formula:
 
 
 def normalised(rules: NormRules, rows: Any) -> Any:
-    """All at once, on plain numbers."""
+    """RMS normalisation of plain arrays, with no steps."""
     return rows / np.sqrt((rows**2).mean(axis=-1, keepdims=True) + rules.eps)
 
 

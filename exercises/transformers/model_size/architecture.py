@@ -21,7 +21,7 @@ OTHER_UNIT = Mistake(
 Count = Annotated[int, Field(ge=1, le=10**7, strict=True)]
 Attention = Literal["multi-head", "grouped", "multi-query"]
 
-# Each unit's power of 1,000 or 1,024.
+# The bytes in each unit, as a base and a power.
 UNITS = {"MB": (10, 6), "MiB": (2, 20), "GB": (10, 9), "GiB": (2, 30)}
 # The symbol and the meaning of each size that a sheet may list.
 SIZES = {
@@ -52,7 +52,7 @@ class Storage(Conventions):
         return f"Each number takes {size}, and 1 {self.unit} is ${base}^{{{power}}}$ bytes."
 
     def in_units(self, size: Expression) -> tuple[Expression, dict[Mistake, Any]]:
-        """So many bytes in the unit, and by mistake in its twin."""
+        """A size in bytes as a number of the unit, and the mistake of mixing up MB and MiB."""
         base, power = UNITS[self.unit]
         twin = UNITS[self.unit.replace("i", "") if base == 2 else f"{self.unit[0]}iB"]
         divisor = symbol("", base) ** power

@@ -32,7 +32,9 @@ QUERY_HEADS = Mistake(
 )
 KEEPS_QUERIES = Mistake("keeps-queries", "You counted queries too. They are never used again.")
 NO_BYTES = Mistake(
-    "numbers-for-bytes", "You counted numbers. Multiply by the bytes that each takes.", main=True
+    "numbers-for-bytes",
+    "You counted the stored numbers, not their bytes. Multiply by the bytes that each takes.",
+    main=True,
 )
 ONE_SEQUENCE = Mistake(
     "one-sequence",

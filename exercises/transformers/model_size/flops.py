@@ -19,7 +19,8 @@ from exercises.transformers.model_size.options import Operations, Options
 
 OTHER_MULTIPLY_ADD = Mistake(
     "multiply-add",
-    "You are out by a factor of 2. See how many operations a multiply-add counts as.",
+    "Your count is off by a factor of 2. The question says whether a multiply-add is one operation "
+    "or two.",
     main=True,
     title="Miscounts a multiply-add",
 )

@@ -28,7 +28,7 @@ def draw_heads(numbers: Generator, size: Sizes) -> dict[str, Any] | None:
         if (query := draws.draw_queries(numbers, 1, keys, True)) is None:
             continue
         values = numbers.integers(-1, 3, (draws.BATCH // 4, size.tokens, size.d_k))
-        fit = _telling(query @ keys.T, values, size)
+        fit = _shows_scaling(query @ keys.T, values, size)
         if fit.any():
             heads.append({"Q": query, "K": keys, "V": values[fit.argmax()]})
         if len(heads) == size.heads:
@@ -49,7 +49,7 @@ def draw_projected_heads(numbers: Generator, size: Sizes, asking: int) -> dict[s
         return None
     heads = []
     for at, choices in zip(scoring, np.array_split(to_values, size.heads), strict=False):
-        if not (fit := _telling(scores[at], inputs @ choices, size)).any():
+        if not (fit := _shows_scaling(scores[at], inputs @ choices, size)).any():
             return None
         heads.append({"Wq": to_queries[at], "Wk": to_keys[at], "Wv": choices[fit.argmax()]})
     return {"X": inputs.tolist(), "heads": list(map(draws.listed, heads))}
@@ -78,8 +78,8 @@ def with_later_token(numbers: Generator, fields: dict[str, Any]) -> dict[str, An
     return {"heads": heads}
 
 
-def _telling(scores: Any, values: Any, size: Sizes) -> Any:
-    """The values on which the right divisor, none and that of d_model give different outputs."""
+def _shows_scaling(scores: Any, values: Any, size: Sizes) -> Any:
+    """For each candidate V, whether dividing by √d_k, √d_model or 1 gives different outputs."""
     weights = softmax(scores / np.sqrt([size.d_k, 1, size.d_model])[:, None, None]).value
     return draws.varied(values) & draws.steady(values) & draws.tell_apart(weights[:, None] @ values)
 

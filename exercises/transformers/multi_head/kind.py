@@ -120,7 +120,7 @@ def work(given: Givens, ask: Ask) -> None:
     outputs += [_attend(given, ask, i, each) for i, each in enumerate(given.heads or (), 1)]
 
     hint = "Nothing is added up. In each row, copy the entries of $O_1$, then of $O_2$, and so on."
-    slack: float = 2 if given.heads else 1  # Printed outputs hand on no rounding.
+    slack: float = 2 if given.heads else 1  # Given outputs were never rounded.
     role: head.Role = "working" if given.Wo else "final"
     C = ask(
         Step(
@@ -219,7 +219,7 @@ def draw(random: Random, difficulty: Difficulty, options: Options) -> Rules | No
     if options.task == "sizes":
         return sizes.draw(random, difficulty, options)
     size, numbers = SIZES[difficulty], np.random.default_rng(random.getrandbits(64))
-    # Under a mask the query sees just as many tokens, and one more follows it.
+    # With a mask, the query is the last of these tokens, and a masked one is added after it.
     asking = size.tokens - 1 if options.causal else random.randrange(size.tokens)
     if options.projections:
         fields = draws.draw_projected_heads(numbers, size, asking)

@@ -1,4 +1,4 @@
-"""A whole transformer layer, drawn so that rounding fades along it while wrong methods show."""
+"""A whole transformer layer, drawn so that rounding errors shrink while wrong methods show."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +10,7 @@ from exercises.engine.maths import relu, softmax
 from exercises.transformers.head_draws import BATCH, sparse_matrices, steady, suitable_rows, varied
 from exercises.transformers.normalisation import NormRules, normalised
 
-# Each norm divides the rounding that it is handed by its row's standard deviation.
+# A norm divides earlier rounding errors by its row's standard deviation, so that must be large.
 LEAST_SPREAD = 2
 
 
@@ -25,7 +25,10 @@ class Sizes:
 def draw_layer(
     numbers: Generator, size: Sizes, norm: NormRules, is_pre_norm: bool
 ) -> dict[str, Any] | None:
-    """Each half is chosen from a batch. Forgetting to scale must still show at the very end."""
+    """Picks the attention, and then the feed-forward network, each from a batch of candidates.
+
+    A student who forgets to scale the scores must still get a different output at the end.
+    """
     keys = numbers.integers(-1, 4, (BATCH // 4, size.tokens, size.d_k))
     queries = numbers.integers(-1, 3, (BATCH // 4, 1, size.d_k))
     scores = queries @ keys.swapaxes(1, 2)

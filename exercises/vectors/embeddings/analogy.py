@@ -122,7 +122,7 @@ def draw(random: Random, difficulty: Difficulty, options: Options) -> Givens | N
     vectors = drawn_vectors(random, words[:3] + random.sample(words[3:], count), size, range(-3, 7))
     rows = np.array(list(vectors.values()))
     target = _target(rows[:3], options.normalise)
-    # With two entries that count, no single slip leaves a target without a direction.
+    # Two entries are well clear of 0, so that no single slip can make the target all zeros.
     if np.sort(abs(target)).round(9)[-2] < 0.5:
         return None
     cosines = cosine(target, rows[3:] if options.exclude_inputs else rows).value

@@ -74,7 +74,7 @@ COSINES = Step(
 def ask_cosines(
     ask: Ask, t: Expression, others: Mapping[str, Row]
 ) -> tuple[Expression, Expression]:
-    """It gives back the dot products and the cosines."""
+    """Asks for the steps up to the cosines, and returns the dot products and the cosines."""
     v = symbol("v", list(others.values()), list(others), ())
     dots = ask(DOTS, dot(t, v))
     length, lengths = ask(TARGET_NORM, norm(t)), ask(NORMS, norm(v))
@@ -105,8 +105,8 @@ def draw(random: Random, difficulty: Difficulty, options: Options) -> Givens | N
     vectors = drawn_vectors(random, words, size, range(-2, 8))
     target, *rest = np.array(list(vectors.values()))
     dots, cosines = rest @ target, cosine(target, np.array(rest)).value
-    is_telling = best_first(others, dots) != best_first(others, cosines)
-    if not (is_telling and dots.all() and are_apart(cosines, GAP) and are_apart(dots, 0)):
+    orders_differ = best_first(others, dots) != best_first(others, cosines)
+    if not (orders_differ and dots.all() and are_apart(cosines, GAP) and are_apart(dots, 0)):
         return None
     return Givens.drawn(options, vectors=vectors, word=word)
 

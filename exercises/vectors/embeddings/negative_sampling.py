@@ -52,7 +52,9 @@ POSITIVE_ONLY = Mistake(
 ASCENDS = Mistake(
     "adds-gradient", "You added the gradient. Subtract it, to lower the loss.", main=True
 )
-NO_RATE = Mistake("no-learning-rate", "You left out the learning rate.")
+NO_RATE = Mistake(
+    "no-learning-rate", "You left out the learning rate. Multiply the gradient by it first."
+)
 NEW_CENTRE = Mistake(
     "uses-new-centre", "You used the updated centre vector. Every update uses the old values."
 )
@@ -126,7 +128,7 @@ GRADIENT = Step(
 
 
 def _update(name: str, prompt: str, old: Expression, hint: str) -> Step:
-    """An entry that stays as it was earns nothing."""
+    """The step for a vector's new value. An entry that stays as it was earns nothing."""
     rows = old.labels[0] if old.value.ndim == 2 else ()
     shape = Grid(numbered(old.value.shape[-1]), rows, baseline=tuple(old.value.ravel().tolist()))
     return Step(name, prompt, shape, role="final", symbol=f"{old.formula}'", hints=(hint,))

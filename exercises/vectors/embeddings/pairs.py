@@ -32,12 +32,19 @@ ONE_SIDE = Mistake(
 NARROW = Mistake(
     "narrow-window", "Your window is too narrow. Its size counts on each side.", main=True
 )
-WITH_CENTRE = Mistake("includes-centre", "A word is not its own context.", main=True)
+WITH_CENTRE = Mistake(
+    "includes-centre", "You included the centre word. A word is not its own context.", main=True
+)
 IGNORES_EDGES = Mistake(
-    "ignores-edges", "You gave every word a full window. Those near an end have less.", main=True
+    "ignores-edges",
+    "You gave every word a full window. Words near an end of the sentence have fewer contexts.",
+    main=True,
 )
 UNORDERED = Mistake(
-    "unordered-pairs", "You counted two words once. Each is the centre in its turn.", main=True
+    "unordered-pairs",
+    "You counted (a, b) and (b, a) as one pair. They are two, since each word is the centre in "
+    "turn.",
+    main=True,
 )
 ONLY_NEGATIVES = Mistake(
     "only-negatives",

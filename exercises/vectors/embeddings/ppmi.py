@@ -32,12 +32,14 @@ NO_POWER = Mistake(
 )
 NO_GRAND_TOTAL = Mistake(
     "no-grand-total",
-    "You divided counts by counts. The probabilities bring in the grand total too.",
+    "You used counts where the formula has probabilities. Divide each count by the grand total "
+    "first.",
     main=True,
 )
 CONDITIONAL = Mistake(
     "conditional",
-    "You gave the probability of the context given the word. Divide that by the context's own.",
+    "You gave the probability of the context given the word. Divide that by the context's own "
+    "probability.",
     main=True,
     title="Stops at the conditional probability",
 )
@@ -106,7 +108,7 @@ RATIOS = Step(
     "The ratio $R$ for each word and context.",
     weight=2,
     symbol="R",
-    hints=("How much more often is the pair seen than chance would have it?",),
+    hints=("How much more often is the pair seen than it would be by chance?",),
 )
 
 

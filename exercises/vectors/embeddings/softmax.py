@@ -31,8 +31,12 @@ from exercises.vectors.vocabulary import (
     table_of,
 )
 
-SKIPS_EXP = Mistake("skips-exp", "You kept the scores. Softmax first raises e to each.", main=True)
-NOT_NORMALISED = Mistake("stops-at-exp", "Divide each power by the sum of them all.", main=True)
+SKIPS_EXP = Mistake(
+    "skips-exp", "You used the scores as they are. Softmax first raises e to each.", main=True
+)
+NOT_NORMALISED = Mistake(
+    "stops-at-exp", "You stopped at the powers. Divide each by the sum of them all.", main=True
+)
 PROBABILITY_AS_LOSS = Mistake(
     "probability-as-loss", "You gave the probability. The loss is minus its log.", main=True
 )

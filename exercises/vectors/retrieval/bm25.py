@@ -34,11 +34,15 @@ IGNORES_LENGTH = Mistake(
     "ignores-length", "You treated every document as being of average length.", main=True
 )
 INVERTS_LENGTH = Mistake(
-    "inverts-length", "You divided the average length by the document's. Turn it over.", main=True
+    "inverts-length",
+    "You divided the average length by the document's. Divide the document's length by the "
+    "average.",
+    main=True,
 )
 OTHER_FACTOR = Mistake(
     "k1-plus-1",
-    "You are out by the factor k1 + 1. See whether the question has it.",
+    "Your weights are off by the factor k1 + 1. Check whether the question's formula has that "
+    "factor.",
     main=True,
     title="Out by the factor k1 + 1",
 )
@@ -70,7 +74,7 @@ class Givens(Weighting):
 
     @property
     def collection(self) -> tuple[int, Any, float]:
-        """Its size, each term's document frequency, and the average length."""
+        """The collection's size, each term's document frequency, and the average length."""
         if self.N and self.df and self.average_length:
             return self.N, np.array(self.df), self.average_length
         average = round(float(np.mean(self.lengths)), 4)

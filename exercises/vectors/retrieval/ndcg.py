@@ -15,16 +15,24 @@ OTHER_GAIN = Mistake("other-gain", "You used another gain. Use the one in the qu
 BY_RANK = Mistake(
     "divides-by-rank", "You divided by the rank itself. Divide by the logarithm.", main=True
 )
-OTHER_DISCOUNT = Mistake("other-discount", "You took the logarithm of a number that is 1 out.")
+OTHER_DISCOUNT = Mistake(
+    "other-discount",
+    "You mixed up the discounts log2(i) and log2(i + 1). Use the one in the question.",
+)
 UNSORTED = Mistake(
     "unsorted-ideal", "You kept the engine's order. The ideal list has the best first.", main=True
 )
 OTHER_IDEAL = Mistake(
     "other-ideal",
-    "You sorted the wrong documents. See whether those that were not returned count.",
+    "You made the ideal list from the wrong documents. The question says whether it includes those "
+    "that were not returned.",
     main=True,
 )
-INVERTS = Mistake("inverts-ratio", "You divided the ideal DCG by the DCG. Turn it over.", main=True)
+INVERTS = Mistake(
+    "inverts-ratio",
+    "You divided the ideal DCG by the DCG. Divide the DCG by the ideal DCG.",
+    main=True,
+)
 
 RANKS = {"easy": 4, "medium": 5, "hard": 7}
 GAINS = {"linear": "g", "exponential": "2^g - 1"}
@@ -124,7 +132,7 @@ def work(given: Givens, ask: Ask) -> None:
 
 
 def draw(random: Random, difficulty: Difficulty, options: Options) -> Givens:
-    """One document is of no use, and a good one is not returned."""
+    """One returned document has the grade 0, and a good document is not returned."""
     grades = [0, *random.choices(range(1, 6), k=RANKS[difficulty] - 1)]
     missed = [random.randint(2, 5), random.randint(0, 3)]
     return Givens.drawn(options, grades=random.sample(grades, len(grades)), missed=missed)

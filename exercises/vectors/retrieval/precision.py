@@ -22,7 +22,8 @@ RECIPROCALS = Mistake(
 )
 OTHER_DIVISOR = Mistake(
     "other-divisor",
-    "You divided by the wrong count. See whether documents that were not retrieved count.",
+    "You divided by the wrong count. The question says whether it includes relevant documents that "
+    "were not retrieved.",
     main=True,
 )
 EVERY_RANK = Mistake(

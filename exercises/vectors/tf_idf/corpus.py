@@ -21,7 +21,7 @@ MOST_DRIFT = 0.03
 
 
 def words_of(text: str) -> list[str]:
-    """Lower-cased, and parted by spaces and punctuation, except a hyphen or an apostrophe."""
+    """The lower-cased words, split at spaces and at any punctuation but hyphens and apostrophes."""
     text = unicodedata.normalize("NFC", text).lower().replace("’", "'")
     marks = [each for each in set(text) - set("-'") if unicodedata.category(each)[0] == "P"]
     words = text.translate(dict.fromkeys(map(ord, marks), " ")).split()

@@ -68,7 +68,7 @@ THEMES = [
     ),
 ]
 
-# The number of documents, and the terms' dfs to choose from. Siblings fill about as many cells.
+# The number of documents, and the choices for the terms' dfs. Each choice takes similar work.
 SIZES: dict[Difficulty, tuple[int, list[tuple[int, ...]]]] = {
     "easy": (4, [(1, 2, 2, 3), (1, 2, 3, 3), (1, 2, 2, 4)]),
     "medium": (4, [(1, 1, 2, 3, 4), (1, 2, 2, 3, 3), (1, 2, 2, 3, 4)]),

@@ -32,7 +32,7 @@ from exercises.vectors.tf_idf.documents import THEMES, draw_counts
 from exercises.vectors.tf_idf.tolerances import allowing
 from exercises.vectors.tf_idf.weights import cosines_and_drift, idf_of, tf_of
 
-# Between drawn cosines, so that no way of rounding changes the ranking.
+# Drawn cosines are at least this far apart, so that no way of rounding changes the ranking.
 LEAST_GAP = 0.02
 
 # A lone hint is followed by the step's formula.
@@ -140,7 +140,7 @@ def _divided(top: Expression, bottom: Expression) -> Expression:
 
 
 def _dots(vectors: Expression) -> Expression:
-    """Of each document with the query, over the terms that they share."""
+    """Each document's dot product with the query, summed over the terms that they share."""
     products = vectors[:-1] * vectors[-1]
     return total(products, among=products.value != 0).named(r"\sum_t d_t q_t")
 

@@ -8,7 +8,7 @@ from exercises.authoring import Mistake
 from exercises.vectors.tf_idf.corpus import Corpus
 from exercises.vectors.tf_idf.weights import TF, idf_of, tf_of
 
-# These come with `log`.
+# The names of the mistakes that `log` adds to a step.
 WRONG_BASES = ("log-base-10", "natural-log", "log-base-2")
 
 RAW_COUNTS = Mistake(

@@ -16,7 +16,10 @@ from exercises.vectors.tf_idf.corpus import MOST_DRIFT
 def allowing(
     decimals: int, right: Expression, gain: Callable[..., Any], *inputs: Any
 ) -> Callable[[Any], Any]:
-    """For `nearest`: a written cell stands if the gain, from these inputs, can explain it."""
+    """A `nearest` function that accepts any written cell which rounding can explain.
+
+    `gain(*inputs)` says how far the rounding of those inputs can move each cell.
+    """
 
     def nearest(written: Any) -> Any:
         theirs, unit = np.atleast_2d(right.value).copy(), 10.0**-decimals

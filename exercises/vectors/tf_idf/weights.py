@@ -16,7 +16,7 @@ def _one_plus_log(c: Expression, _: Expression) -> Expression:
     return where(c.value > 0, 1 + log(symbol("c", np.maximum(c.value, 1)), 10), 0)
 
 
-# Of a term's count and its document's length.
+# Each form of tf takes a term's count and its document's length.
 TF: dict[TfForm, Form] = {
     "count": lambda c, n: c,
     "relative": lambda c, n: c / n,
@@ -42,7 +42,7 @@ def idf_of(form: IdfForm, df: Any, size: int) -> Expression:
 def cosines_and_drift(vectors: Any, decimals: int) -> tuple[Any, float]:
     """Each row's cosine with the last, and the most that rounding can move one.
 
-    That is by one unit of the last decimal, in the dot product and in each norm.
+    It assumes that the dot product and each norm are off by one unit of the last decimal.
     """
     norms = np.sqrt((vectors**2).sum(axis=1))
     products = norms[:-1] * norms[-1]

@@ -58,7 +58,7 @@ def test_the_slope_of_relu_at_zero_is_a_convention(slope):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("L = a + z", "no input"),
+        ("L = a + z", "not defined before it"),
         ("L = a +", "cannot be read"),
         ("L = log(a)", "no function"),
         ("L = 1 / (a - 2)", "divides by 0"),

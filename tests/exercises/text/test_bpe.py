@@ -109,7 +109,7 @@ def test_a_merges_pictures_light_the_words_that_it_changes():
         ({"words": {"low</w>": 5}, "merges": 1}, "set `marker`"),
         ({"words": {"low": 5}, "merges": 3}, "one symbol after 2 merges"),
         ({"words": {"low": 5}, "vocabulary_size": 3}, "starts with 3 symbols"),
-        ({"merges": ["h ug"], "apply_to": ["hug"]}, "no earlier merge makes"),
+        ({"merges": ["h ug"], "apply_to": ["hug"]}, "nor made by an earlier merge"),
         ({"merges": ["h u g"], "apply_to": ["hug"]}, "is not a merge"),
     ],
 )

@@ -170,7 +170,7 @@ def test_givens_that_cannot_be_worked_are_refused(change, reason):
 @pytest.mark.parametrize(
     ("text", "options", "reason"),
     [
-        ("a\n##b\n", {}, "no WordPiece vocab.txt"),
+        ("a\n##b\n", {}, "not a WordPiece vocab.txt"),
         ("[UNK]\n##b\t7\n", {}, "line 2"),
         ("[UNK]\n##b\n", {}, "Give `words`"),
         ("[UNK]\n##b\n", {"words": "a b", "count": 3}, "only 2"),

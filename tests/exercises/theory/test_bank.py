@@ -60,7 +60,7 @@ def test_a_question_needs_only_its_prompt_and_options():
         (QUESTION.replace('"blue"', "true"), "field 'right'.*in quotes"),
         (QUESTION.replace('"blue"', '" "'), "must not be empty"),
         (QUESTION.replace('"blue"', r'"\beta"'), "backslash"),
-        (QUESTION.replace('"blue"', '"red"'), "'red' is there twice"),
+        (QUESTION.replace('"blue"', '"red"'), "'red' is listed twice"),
         (QUESTION.replace("7", "1, 2, 3, 4, 5, 6, 7"), "9 options"),
         (QUESTION.replace("7", '"None of the above"'), "shuffled"),
         (QUESTION * 2, "question 2.*repeats question 1"),
