@@ -94,6 +94,7 @@ def is_error(score: float, sign: int, zero_score: ZeroScore) -> bool:
 
 def statement(given: Perceptron) -> list[Block]:
     has_bias = given.b is not None
+    for_bias = r" for the weights, and $\eta$ for the bias" * has_bias
     return [
         say(
             rf"A perceptron has the score $z = w \cdot x{' + b' * has_bias}$. "
@@ -105,6 +106,8 @@ def statement(given: Perceptron) -> list[Block]:
             rf"$\eta = {printed(given.rate)}$.{' The bias is learnt too.' * has_bias}"
         ),
         *examples_blocks(given, printed_labels(given.y, signed=True)),
+        # Some books update by η (y − ŷ) x, which is twice as much with the labels −1 and +1.
+        say(rf"An update adds or subtracts $\eta x${for_bias}."),
     ]
 
 

@@ -93,11 +93,14 @@ def statement(given: Trellis) -> list[Block]:
             "the total over every path",
         ),
     }[given.task]
-    return [
+    blocks = [
         say(f"{aim}, with this hidden Markov model.", " ".join(given.sentence)),
         *model_blocks(given),
         say(f"${given.letter}_t(j)$ is {cell} that emits words 1 to $t$ and ends in the tag $j$."),
     ]
+    if given.scores == "weights":  # Weights could be taken for costs, of which the least is best.
+        blocks.append(say("The best path is the one with the highest total weight."))
+    return blocks
 
 
 def work(given: Trellis, ask: Ask) -> None:

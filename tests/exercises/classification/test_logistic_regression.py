@@ -7,6 +7,8 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import Perceptron
 
 import stepmark
+from exercises.engine.plain_text import plain_text
+from exercises.engine.problem import statement
 
 KIND = "logistic-regression"
 
@@ -30,6 +32,14 @@ def test_the_perceptron_of_ut_austins_cs371n_midterm_of_2023(rule, weights):
     x = [[0, 0, 0], [0, 1, 0], [0, 0, 1], [1, 0, 1]]
     givens = {"task": "perceptron", "x": x, "y": [1, 1, -1, -1], "zero_score": rule}
     assert stepmark.problem(KIND, givens).solution()["weights4"] == weights
+
+
+def test_the_perceptrons_statement_gives_the_size_of_an_update():
+    givens = {"task": "perceptron", "x": [1, 2], "y": 1, "w": [-1, -1], "b": 0, "rate": 0.5}
+    problem = stepmark.problem(KIND, givens)
+    rule = plain_text(statement(problem)[-1])
+    assert rule == "An update adds or subtracts η x for the weights, and η for the bias."
+    assert problem.key()["weights1"] == [-0.5, 0, 0.5]
 
 
 def cross_entropy(theta, given):

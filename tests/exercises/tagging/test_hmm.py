@@ -8,7 +8,8 @@ import pytest
 from hmmlearn.hmm import CategoricalHMM
 
 import stepmark
-from exercises.engine.problem import key_steps
+from exercises.engine.plain_text import plain_text
+from exercises.engine.problem import key_steps, statement
 from tests.support.variety import every_difficulty, is_full, verdicts
 
 # Wikipedia, "Viterbi algorithm".
@@ -60,6 +61,12 @@ def test_the_fever_example():
     assert forward.solution()["probability"] == pytest.approx(0.03628)
     runner_up = hmm(FEVER, tagging="Healthy Fever Fever")
     assert runner_up.solution()["score"] == pytest.approx(0.00972)
+
+
+def test_the_statement_says_that_the_highest_weight_is_best():
+    problem = stepmark.generate("hmm", 0, scores="weights")
+    assert "highest total weight" in plain_text(statement(problem)[-1])
+    assert problem.key()["score"] == max(problem.key()["word4"])
 
 
 def test_the_example_with_weights():
