@@ -12,12 +12,13 @@ from stepmark.exam.class_marks import class_summary
 from stepmark.exam.lateness import Lateness
 from stepmark.exam.online.hand_in import hand_in_expired
 from stepmark.exam.online.seats import Seat, seat_of
+from stepmark.exam.standing_decisions import standing_attendance
 from stepmark.store.drafts import sources_of
 from stepmark.store.records import Student
 
 
 class Total(NamedTuple):
-    """As the head of the marked script has it."""
+    """A total in words, as at the top of the student's feedback."""
 
     score: str
     out_of: str
@@ -26,16 +27,19 @@ class Total(NamedTuple):
 
 @dataclass(frozen=True)
 class Entry:
-    """It has a `total` only where the student may see their marks."""
+    """One assignment on the page. It has a `total` only if the student may see their marks."""
 
     name: str
     seat: Seat
     has_handed_in: bool
     total: Total | None = None
     late: Lateness | None = None
+    is_excused: bool = False
 
     @property
     def group(self) -> Literal["open", "marked", "closed"]:
+        if self.is_excused:
+            return "closed"
         if not self.seat.is_over:
             return "open"
         return "marked" if self.total else "closed"
@@ -49,6 +53,7 @@ def agenda(session: CourseSession, student: Student, now: datetime) -> list[Entr
         return [entry for entry in found if entry]
 
     first = entries()
+    # Late work that is not yet released may have taken free days since they were last shared out.
     may_move_days = any(e.late and e.late.seconds and not e.seat.is_released for e in first)
     return entries() if may_move_days and settle(session, [student.id]) else first
 
@@ -72,7 +77,7 @@ def _entry(name: str, session: ExamSession, enrolled: Student, now: datetime) ->
 
 
 def _released(name: str, seat: Seat) -> Entry:
-    """From what the seat has already read, since most of a term's entries are of this sort."""
+    """The seat already holds the released marks, so this needs no query."""
     script, late = seat.frozen["script"], seat.frozen.get("late")
     total = Total(script["score"], script["out_of"], script.get("late", ""))
     return Entry(name, seat, True, total, late and Lateness(**late))
@@ -80,10 +85,13 @@ def _released(name: str, seat: Seat) -> Entry:
 
 def _unreleased(name: str, session: ExamSession, seat: Seat) -> Entry:
     has_handed_in = bool(seat.receipt or sources_of(session.store, seat.student.id))
+    student = seat.student.id
+    if standing_attendance(session.store.decisions([student])).get(student) == "excused":
+        return Entry(name, seat, has_handed_in, is_excused=True)
     is_shown = seat.feedback != "none"
     if not (is_shown or (has_handed_in and seat.due)):
         return Entry(name, seat, has_handed_in)
-    [result] = class_summary(session, [seat.student.id]).results
+    [result] = class_summary(session, [student]).results
     script = result.script if is_shown else None
     total = Total(script.score, script.out_of, script.late) if script else None
     return Entry(name, seat, has_handed_in, total, result.late)

@@ -86,21 +86,22 @@ def gradebook_of(course: BuiltCourse, marks: Mapping[str, ClassMarks], now: date
 
 
 def _scores(marks: ClassMarks, now: float) -> Iterator[tuple[str, Score]]:
-    rules, extra, points = (
-        rules_of(marks.exam),
-        extra_time(marks.exam),
-        marks.exam.definition.points,
-    )
+    rules, extra = rules_of(marks.exam), extra_time(marks.exam)
+    late, points = marks.exam.definition.late, marks.exam.definition.points
     is_released = any(result.is_released for result in marks.results)
 
     def has_closed(case: Case) -> bool:
-        """With no closing time, work closes when marks are released."""
+        """With no closing time, work closes once it is overdue and some marks are released."""
         if case.sheet is None:
             return False
         closes = times_for(rules, case.sheet, extra.get(case.student.id)).closes
         if case.sheet.sitting == "make-up":
             return bool(rules.make_up_closes and closes and now >= closes)
-        return case.attendance == "absent" or (now >= closes if closes else is_released)
+        if case.attendance == "absent":
+            return True
+        if closes:
+            return now >= closes
+        return is_released and not (late and now <= late.in_time_until(case.leeway.ids))
 
     for case, result in zip(marks.cases, marks.results, strict=True):
         is_missed = result.status in ("absent", "unknown") and has_closed(case)

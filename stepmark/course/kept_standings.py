@@ -26,7 +26,11 @@ class KeptStandings:
 
 
 def _state(session: ExamSession, now: datetime) -> object:
-    """Marks change with the records, and missed work becomes 0 as each closing time passes."""
+    """Marks change with the records, and missed work becomes 0 as each deadline passes."""
     exam = session.exam()
     hand_in_expired(session.store, exam, now)
-    return session.store.state_of_marks(), sum(at <= now.timestamp() for at in closings(exam))
+    passed = [at for at in closings(exam) if at <= now.timestamp()]
+    if late := exam.definition.late:
+        limits = (late.in_time_until([student]) for student in ("", *late.extensions))
+        passed += [at for at in limits if at < now.timestamp()]
+    return session.store.state_of_marks(), len(passed)

@@ -96,20 +96,25 @@ class Late(BaseModel):
         return seconds_in(self.grace) if self.grace else 0
 
     def percent_for(self, seconds: float) -> float:
-        """For each day or hour begun."""
+        """Each day or hour begun counts whole: at 10% per day, 25 hours cost 20%."""
         rate, unit = self.penalty.split("% per ")
         return min(100, round(float(rate) * -(-max(0, seconds) // SECONDS[unit]), 2))
 
     def due_for(self, ids: Iterable[str]) -> float:
-        """In Unix seconds. `ids` are one student's, present and former."""
+        """In Unix seconds. `ids` are one student's id and any that they had before a rename."""
         own = set(map(id_key, ids))
         extended = (self._extended(by) for id, by in self.extensions.items() if id_key(id) in own)
         return max([self.due.timestamp(), *extended])
 
+    def in_time_until(self, ids: Iterable[str]) -> float:
+        """The end of that student's grace period."""
+        return self.due_for(ids) + self.grace_seconds
+
     def _extended(self, extension: str) -> float:
         if "T" in extension:
             return datetime.fromisoformat(extension).timestamp()
-        # If the clocks change meanwhile, the student gets the later of the two readings.
+        # Across a change of the clocks, "1 day" can mean 24 hours or the same time the next day.
+        # The student gets whichever is later.
         length = timedelta(seconds=seconds_in(extension))
         on_the_clock = self.due.astimezone(self.zone) + length
         return max((self.due + length).timestamp(), on_the_clock.timestamp())
@@ -119,7 +124,7 @@ class Late(BaseModel):
 
     @property
     def as_read(self) -> str:
-        """For the instructor to check."""
+        """The table in words, which `build` prints for the instructor to check."""
         extended = f" Extensions: {len(self.extensions)}." if self.extensions else ""
         return f"Due {self.in_words(self.due.timestamp())}. {self.terms}{extended}"
 

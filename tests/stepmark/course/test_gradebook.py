@@ -9,7 +9,7 @@ import pytest
 from stepmark.course.course_file import CourseDefinition
 from stepmark.course.gradebook import Score, standing_of
 from stepmark.store.records import Student
-from tests.support.courses import build_course, key_of, table, write_course
+from tests.support.courses import build_course, key_of, march, table, write_course
 
 WEIGHTS = {"homework": {"weight": 40, "drop_lowest": 1}, "exams": {"weight": 60}}
 
@@ -84,3 +84,29 @@ def test_a_term_is_graded_and_goes_to_each_lms(desk):
         assert [cell.removesuffix(".00") for cell in grades] == [
             *("10", "EX" if system == "canvas" else "", "100")
         ]
+
+
+@pytest.mark.slow
+def test_a_release_gives_no_zero_to_work_that_is_not_yet_due(desk, serve_course):
+    write_course(desk, 1, '[late]\ndue = "2027-03-10 12:00"\nextensions = { s02 = "2 days" }')
+    desk.write("hw1.toml", desk.read("hw1.toml").replace("closes =", "# closes ="))
+    desk.write("roster.csv", "id\n007\ns02\ns03\n")
+    build_course(desk)
+    served = serve_course()
+    staff = served.client("instructor")
+    served.client().post(f"{served.link('007')}/hw1/submit", json=key_of("hw1"))
+    desk.run("release", "nlp/hw1")
+    for day, cells in [(9, ["10", "", ""]), (11, ["10", "", "0"]), (13, ["10", "0", "0"])]:
+        served.clock.time = march(day)
+        rows = csv.DictReader(staff.get("/staff/gradebook.csv").text.splitlines())
+        assert [row["hw1"] for row in rows] == cells
+
+
+@pytest.mark.slow
+def test_an_excused_student_is_told_so(desk, serve_course):
+    write_course(desk, 1)
+    build_course(desk)
+    desk.run("attendance", "nlp/hw1", "excused", "s02")
+    served = serve_course()
+    pages = [served.client().get(served.link(student)).text for student in ("007", "s02")]
+    assert ["You are excused" in page for page in pages] == [False, True]
