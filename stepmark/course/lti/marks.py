@@ -13,37 +13,42 @@ from stepmark.store.lti_outbox import Cell, Mark, deliveries, want
 def queue_marks(
     session: CourseSession, scope: str, columns: Mapping[str, str], now: datetime
 ) -> None:
-    """`columns` has each column's assignment. A mark that no longer holds is taken back."""
-    released = _released(term_marks(session, now))
+    """`columns` maps a column's address to its assignment. A withdrawn mark empties its cell."""
+    final = _final_marks(term_marks(session, now))
     accounts = accounts_in(session.store, scope)
-    written = {each.cell for each in deliveries(session.store)}
+    written = {each.cell: each for each in deliveries(session.store)}
     marks = {}
     for line_item, name in columns.items():
         for account in accounts.values():
             cell, student = Cell(line_item, account.user_id), account.student or ""
-            # What has left the course stays in the LMS as it was.
+            # The LMS keeps its marks for an assignment or a student that has left the course.
             if name not in session.assignments or (
                 student and not session.course.find_student(student)
             ):
-                continue
-            if mark := released.get((name, id_key(student))):
+                if cell in written and written[cell].is_sent:
+                    marks[cell] = written[cell].mark
+            elif mark := final.get((name, id_key(student))):
                 marks[cell] = mark
             elif cell in written:
                 marks[cell] = Mark(name)
     want(session.store, marks)
 
 
-def _released(book: Gradebook) -> dict[tuple[str, str], Mark]:
-    """By assignment and student, as the term's gradebook has them. Missed work has no release."""
-    shown = {
-        (name, id_key(result.student.id))
+def _final_marks(book: Gradebook) -> dict[tuple[str, str], Mark]:
+    """By assignment and student: each released mark, and 0 for missed work.
+
+    The zeros of an assignment wait until some of its marks are released. Until then the
+    instructor may still be taking in files or excusing students.
+    """
+    released = {
+        name: {id_key(result.student.id) for result in marks.results if result.is_released}
         for name, marks in book.assignments.items()
-        for result in marks.results
-        if result.is_released
     }
-    return {
-        key: Mark(name, score.points, score.out_of, standing.student.id)
-        for standing in book.standings
-        for name, score in standing.scores.items()
-        if (key := (name, id_key(standing.student.id))) in shown and score.share is not None
-    }
+    final = {}
+    for standing in book.standings:
+        student = standing.student.id
+        for name, score in standing.scores.items():
+            is_final = id_key(student) in released[name] or score.state == "missed"
+            if released[name] and is_final and score.share is not None:
+                final[name, id_key(student)] = Mark(name, score.points, score.out_of, student)
+    return final

@@ -16,7 +16,8 @@ LINKING = "https://purl.imsglobal.org/spec/lti-dl/claim/deep_linking_settings"
 # The custom parameter by which a link in the LMS names its assignment.
 ASSIGNMENT = "stepmark_assignment"
 
-# A role in this course, in full or by its short name. A role in the institution never fits.
+# A role in this course, such as .../membership#Learner or just Learner. A role in the whole
+# institution, such as .../institution/person#Instructor, does not match.
 _ROLE = re.compile(r"(?:http://purl\.imsglobal\.org/vocab/lis/v2/membership[#/])?(\w+)(?:#(\w+))?")
 
 
@@ -36,11 +37,16 @@ class Member(BaseModel):
     name: Text = ""
     email: Text = ""
     sourced_id: Text = Field("", validation_alias="lis_person_sourcedid")
-    status: Text = "Active"
+    status: Text = ""
+
+    @property
+    def is_active(self) -> bool:
+        """The specification takes a member with no status to be active."""
+        return self.status in ("Active", "")
 
     @property
     def role(self) -> Role | None:
-        """The least of several, since Canvas calls each assistant an instructor too."""
+        """Of several roles, the one with the fewest rights. An assistant is also an Instructor."""
         held = [found.groups("") for found in map(_ROLE.fullmatch, self.roles) if found]
         if any(main == "Learner" for main, _ in held):
             return "student"

@@ -32,6 +32,11 @@ from stepmark.store.store import Store
 SECONDS_TO_WAIT = 15
 MOST_PAGES = 1000
 
+SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/"
+# Without this, Canvas records each score as a submission made at the time of sending. It would
+# then call the work late, take off its own late penalty, and use up one of the student's attempts.
+NO_NEW_SUBMISSION = {"https://canvas.instructure.com/lti/submission": {"new_submission": False}}
+
 # What the library raises on a message or a reply that has the wrong form.
 _MALFORMED = (ValueError, TypeError, LookupError, AttributeError)
 
@@ -53,7 +58,7 @@ def key_set(store: Store) -> dict[str, Any]:
 
 
 class _Session(requests.Session):
-    """It calls the registered LMS alone, wherever a claim or a redirection may point."""
+    """Refuses to call any address but the registered LMS's, even after a redirection."""
 
     def __init__(self, platform: Platform) -> None:
         super().__init__()
@@ -122,7 +127,10 @@ class Tool:
         self._connector = _Connector(self._registration, self._session)
 
     def checked(self, id_token: str, nonce: str) -> Launch:
-        """The library would take one nonce twice, so the caller keeps states and nonces."""
+        """The launch in this token, if the LMS signed it for this tool and this `nonce`.
+
+        The caller makes sure that a nonce is used only once, since the library does not.
+        """
         message = _Message(
             {"id_token": id_token},
             self._config,
@@ -180,26 +188,24 @@ class Tool:
                 page, address = service.get_members_page(address)
                 members += map(Member.model_validate, page)
                 if not address:
-                    return [m for m in members if m.role == "student" and m.status == "Active"]
+                    return [m for m in members if m.role == "student" and m.is_active]
         raise InputError(f"The LMS's roster goes on for over {MOST_PAGES} pages.")
 
     def columns(self) -> dict[str, str]:
-        """Each gradebook column's address, with its assignment. A launch says more than a tag."""
-        if not self._services.get("line_items_url"):
-            raise InputError(
-                "The LMS has not offered its gradebook. Allow the grade services there, "
-                "and open stepmark from the LMS once more."
-            )
+        """Each gradebook column's address, with its assignment."""
         with _calling():
-            items = islice(self._grades().get_lineitems(), MOST_PAGES)
+            items = islice(
+                self._grades("lineitem.readonly", "lineitem").get_lineitems(), MOST_PAGES
+            )
             return {item["id"]: name for item in items if (name := self._assignment_of(item))}
 
     def _assignment_of(self, item: Mapping[str, Any]) -> str:
+        """The one that a launch of the column's link named, or else the one in its tag."""
         _, _, tagged = (item.get("tag") or "").partition(f"{ASSIGNMENT}=")
         return str(self._services.get(f"link {item.get('resourceLinkId')}", tagged))
 
     def send(self, cell: Cell, mark: Mark, now: datetime) -> None:
-        grade = Grade().set_user_id(cell.user_id)
+        grade = Grade().set_user_id(cell.user_id).set_extra_claims(NO_NEW_SUBMISSION)
         grade.set_timestamp(now.isoformat(timespec="milliseconds"))
         if mark.points is None or mark.out_of is None:
             grade.set_activity_progress("Initialized").set_grading_progress("NotReady")
@@ -207,11 +213,17 @@ class Tool:
             grade.set_activity_progress("Completed").set_grading_progress("FullyGraded")
             grade.set_score_given(mark.points).set_score_maximum(mark.out_of)
         with _calling():
-            self._grades().put_grade(grade, LineItem().set_id(cell.line_item))
+            self._grades("score").put_grade(grade, LineItem().set_id(cell.line_item))
 
-    def _grades(self) -> AssignmentsGradesService:
-        known = self._services
+    def _grades(self, *rights: str) -> AssignmentsGradesService:
+        """Its token is for the first of these rights that the LMS has offered, and for no more."""
+        address, offered = self._services.get("line_items_url"), self._services.get("grade_scopes")
+        scopes: Any = [SCOPE + right for right in rights if SCOPE + right in (offered or ())]
+        if not (address and scopes):
+            raise InputError(
+                "The LMS has not offered its gradebook. There, allow stepmark to read columns "
+                "and to send scores, and then open stepmark from the LMS once more."
+            )
         return AssignmentsGradesService(
-            self._connector,
-            {"lineitems": known.get("line_items_url", ""), "scope": known.get("grade_scopes", [])},
+            self._connector, {"lineitems": address, "scope": scopes[:1]}
         )

@@ -40,8 +40,9 @@ class Courier:
         releases = [_latest(each.store, schema.released) for each in site.sites().values()]
         if not any(releases):
             return
-        own = [_latest(site.store, log) for log in (lti.settings, lti.accounts)]
-        basis = releases, own, site.now().timestamp() // SECONDS_BETWEEN_SURVEYS
+        own = [_latest(site.store, table) for table in (lti.settings, lti.accounts)]
+        attendance = [each.store.decisions_to("attendance") for each in site.sites().values()]
+        basis = releases, attendance, own, site.now().timestamp() // SECONDS_BETWEEN_SURVEYS
         trouble = ""
         try:
             tool = tool_of(site)
@@ -54,8 +55,9 @@ class Courier:
         lti.keep_settings(site.store, platform.scope, {"trouble": trouble}, site.stamp(LMS))
 
     def _survey(self, tool: "Tool") -> None:
+        """Asks the LMS for its columns and members, and queues the marks that it lacks."""
         columns = tool.columns()
-        # With no roster, those who have launched still get their marks.
+        # If the LMS gives no roster, students who have opened a link still get their marks.
         with suppress(InputError):
             match_roster(self.site, tool)
         queue_marks(self.site.session(), tool.platform.scope, columns, self.site.now())
@@ -73,8 +75,8 @@ class Courier:
                 failures += 1
 
 
-def _latest(store: Store, log: sa.Table) -> int:
-    return store.rows(sa.select(sa.func.max(log.c.number)))[0][0] or 0
+def _latest(store: Store, table: sa.Table) -> int:
+    return store.rows(sa.select(sa.func.max(table.c.number)))[0][0] or 0
 
 
 @contextmanager

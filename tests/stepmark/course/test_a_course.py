@@ -1,4 +1,6 @@
-"""Whatever the order of a term's events, the gradebook is what a plain model says it is."""
+"""Whatever the order of a term's events, our gradebook and the LMS's are what a plain model says,
+and no link or launch reaches another student's work or a key that is not theirs to see.
+"""
 
 import csv
 from dataclasses import dataclass, field
@@ -8,7 +10,10 @@ from random import Random
 
 import pytest
 
+from stepmark.web.lti.courier import Courier
 from tests.support.courses import build_course, key_of, march, write_course
+from tests.support.launching import Campus
+from tests.support.lti_platform import TEACHER, running_lms
 
 DUE, PEOPLE = march(10), ["007", "s02", "s03"]
 LATE = '\n[late]\ndue = "2027-03-10 12:00"\npenalty = "10% per day"\n'
@@ -54,6 +59,13 @@ class Model:
         kept = scores[1:] or scores
         return [*map(str, marks), f"{10 * sum(kept) / len(kept):g}" if kept else ""]
 
+    def in_the_lms(self, key, now):
+        """Released marks, and 0 for missed work once any mark of that homework is released."""
+        mark = list(self.marks(key[0], now))[key[1] - 1]
+        is_missed = mark == 0 and key not in self.work
+        has_a_release = any(number == key[1] for _, number in self.frozen)
+        return mark if key in self.frozen or (is_missed and has_a_release) else None
+
 
 class Term:
     def __init__(self, desk, serve_course, budget):
@@ -63,6 +75,34 @@ class Term:
         self.served.clock.time = march(7)
         self.staff = self.served.client("instructor")
         self.links = {person: self.served.link(person) for person in PEOPLE}
+        self.client, self.typed, self.keys_seen = self.served.client(), {}, 0
+        self.connect_an_lms()
+
+    def connect_an_lms(self):
+        """Its link and its column n - 1 are for homework n."""
+        lms = self.served.stack.enter_context(running_lms(self.served.address))
+        lms.enrol("teacher", TEACHER)
+        for person in PEOPLE:
+            lms.enrol(f"user {person}", lis_person_sourcedid=person)
+        for name in ("hw1", "hw2", "hw3"):
+            tag, custom = f"stepmark_assignment={name}", {"stepmark_assignment": name}
+            lms.links.append({"lineItem": {"tag": tag}, "custom": custom})
+        self.campus, self.courier = Campus(self.served, lms), Courier(self.served.site)
+        self.campus.register().raise_for_status()
+        self.campus.launch("teacher")
+
+    def way_in(self, key):
+        """The homework's address, from the student's link or from a launch."""
+        person, number = key
+        own = f"{self.links[person]}/hw{number}"
+        if self.random.random() < 0.5:
+            launched = self.campus.leads_to(f"user {person}", str(number - 1))
+            assert launched == (own if person in self.model.enrolled else None)
+        return own
+
+    def sheet_of(self, key):
+        exam = self.served.site.sites()[f"hw{key[1]}"].exam()
+        return exam.sheets_of(exam.student(key[0]))[-1].code
 
     @property
     def now(self):
@@ -78,17 +118,37 @@ class Term:
     def hand_in(self, key):
         (person, number), model = key, self.model
         points = self.random.choice([10, 10, 0])
-        wrong = {"answers": {"q1": {"total": self.random.uniform(100, 200)}}}
+        wrong = {"answers": {"q1": {"total": 700_000 + self.turn}}}
         body = key_of(f"hw{number}", person) if points else wrong
         # The very same answers again would be no new submission.
         body["answers"]["q1"]["total"] = str(body["answers"]["q1"]["total"]) + " " * self.turn
-        reply = self.served.client().post(f"{self.links[person]}/hw{number}/submit", json=body)
+        reply = self.client.post(f"{self.way_in(key)}/submit", json=body)
         expected = (
             404 if person not in model.enrolled else 200 if model.takes(key, self.now) else 409
         )
         assert reply.status_code == expected
         if expected == 200:
             model.work[key] = points, self.now
+            self.typed |= {} if points else {str(700_000 + self.turn): key}
+
+    def look_around(self, key):
+        """A sheet's code, or a wrong answer that was typed on it, shows whose work a page has."""
+        (person, number), model, home = key, self.model, self.way_in(key)
+        pages = {end: self.client.get(home + end) for end in ("", "/receipt", "/feedback")}
+        text = " ".join(page.text for page in pages.values())
+        others = model.issued - {key}
+        foreign = [self.sheet_of(other) for other in others]
+        foreign += [answer for answer, whose in self.typed.items() if whose != key]
+        foreign += [link.split("/")[-1] for who, link in self.links.items() if who != person]
+        foreign += [f"Homework {other}" for other in (1, 2, 3) if other != number]
+        assert [each for each in foreign if each in text] == []
+        may_see_key = key in model.frozen and person in model.enrolled
+        assert ("worked solution" in text) == may_see_key
+        self.keys_seen += may_see_key
+        other = self.random.choice(sorted(each for each in others if each[0] != person))
+        answers = key_of(f"hw{other[1]}", other[0])
+        for claim in ({"student": other[0]}, {"sheet": self.sheet_of(other)}):
+            assert self.client.post(f"{home}/submit", json=answers | claim).is_client_error
 
     def waive(self, key):
         self.desk.run("waive", f"nlp/hw{key[1]}", key[0], *["--undo"] * (key in self.model.waived))
@@ -125,6 +185,20 @@ class Term:
             _, *rows = csv.reader(self.staff.get("/staff/gradebook.csv").text.splitlines())
             expected = {person: self.model.row(person, self.now) for person in self.model.enrolled}
             assert {row[0]: row[2:-1] for row in rows} == expected, (self.turn, happen.__name__)
+            self.look_around(self.random.choice(sorted(self.model.issued)))
+            self.check_the_lms()
+        self.served.clock.time = march(25)
+        self.check_the_lms()
+        for key in sorted(self.model.issued):
+            self.look_around(key)
+
+    def check_the_lms(self):
+        self.courier.make_round()
+        held = self.campus.lms.gradebook()
+        for person, number in self.model.issued:
+            if person in self.model.enrolled:
+                expected = self.model.in_the_lms((person, number), self.now)
+                assert held.get((number - 1, f"user {person}")) == expected, self.turn
 
 
 @pytest.mark.slow
@@ -133,3 +207,4 @@ def test_each_mark_and_total_follows_from_the_students_own_work(desk, serve_cour
     term = Term(desk, serve_course, budget)
     term.run(events=36)
     assert any(when > DUE for _, when in term.model.work.values())
+    assert budget or (term.keys_seen and term.campus.lms.scores)

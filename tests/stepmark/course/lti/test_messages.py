@@ -42,3 +42,11 @@ def test_a_member_may_have_a_short_role_a_number_and_no_email():
 )
 def test_an_origin_is_a_plain_secure_host(address, origin):
     assert origin_of(address) == origin
+
+
+@pytest.mark.parametrize(
+    ("said", "is_active"),
+    [({}, True), ({"status": None}, True), ({"status": "Inactive"}, False)],
+)
+def test_a_member_with_no_status_is_active(said, is_active):
+    assert Member(user_id="1", roles=[], **said).is_active == is_active
