@@ -1,6 +1,6 @@
 """What `build` and the other commands do when they are given a course."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from stepmark.exam.sittings import Wishes
     from stepmark.jobs.grade_course import TermReport
     from stepmark.store.records import Student
+
+STATE_WORDS = {"awaited": "still to come", "pending": "waiting for a person"}
 
 
 @contextmanager
@@ -56,12 +58,15 @@ def build_course(
         )
     with Workers(progress_bar) as workers:
         report = build.build_course(file, students, CourseFolder(folder), wishes, workers)
+    warned = defaultdict(list)
     for name, built in report.assignments.items():
         say(f"{name}: {counted(built.issued, 'sheet')} newly issued, in {folder / name}.")
         for note in built.notes:
             say(f"  {note}")
         for warning in built.warnings:
-            warn(f"Warning: {name}: {warning}")
+            warned[warning].append(name)
+    for warning, names in warned.items():
+        warn(f"Warning: {', '.join(names)}: {warning}")
     for warning in report.warnings:
         warn(f"Warning: {warning}")
     say(f"{counted(len(students), 'student')}, {counted(len(report.assignments), 'assignment')}.")
@@ -106,7 +111,8 @@ def summarise_term(report: "TermReport", folder: Path) -> None:
     book = report.book
     for name, own in report.assignments.items():
         states = Counter(each.scores[name].state for each in book.standings)
-        say(f"{name}: {', '.join(f'{count} {state}' for state, count in states.most_common())}.")
+        counts = [f"{n} {STATE_WORDS.get(state, state)}" for state, n in states.most_common()]
+        say(f"{name}: {', '.join(counts)}.")
         tell_of_lateness(own)
         for note in own.notes if own.intake.taken_in else ():
             say(f"  {note}")

@@ -18,6 +18,7 @@ from stepmark.exam.exam_file import read_exam_file
 from stepmark.exam.folder import ExamFolder
 from stepmark.exam.roster_changes import match_roster
 from stepmark.exam.sittings import Wishes
+from stepmark.exam.tries import try_warnings
 from stepmark.exam.workers import Workers
 from stepmark.name_list import listed
 from stepmark.store.connection import open_store
@@ -41,7 +42,7 @@ def build_course(
     wishes: Wishes,
     workers: Workers,
 ) -> CourseBuild:
-    """The record comes last, so a running server never meets an assignment that is half built."""
+    """The course's store is written last, so a running server never sees a half-built exam."""
     definition = read_course_file(course_file)
     files = {each.name: course_file.parent / each.exam for each in definition.assignments}
     exams = {name: read_exam_file(file) for name, file in files.items()}
@@ -58,13 +59,15 @@ def build_course(
                 reports[name] = build(file, enrolled, folder.assignment(name), wishes, workers)
             except InputError as error:
                 if not reports:
-                    raise
+                    raise type(error)(f"{name}: {error}") from None
                 raise NotPrintedError(
-                    f"{name}: {error} {listed(list(reports))} stand as built. The course keeps "
+                    f"{name}: {error} Built before that: {listed(list(reports))}. The course keeps "
                     "its old assignments and roster until you build again."
                 ) from None
         warnings = [*_changes(store, definition, enrolled), *_doubts(definition, exams)]
         for name in files:
+            doubts = try_warnings(exams[name][0], reports[name].sheets)
+            warnings += [f"{name}: {doubt}" for doubt in doubts]
             with open_store(folder.assignment(name).store) as own:
                 note_budget(own, definition.late_days)
         _record(store, definition, enrolled, others)

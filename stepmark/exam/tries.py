@@ -4,12 +4,16 @@ Each further try is an ordinary question, in a section that chooses one. So it i
 overridden and released as any other is.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from exercises.engine.problem import form
+from exercises.engine.shapes import Choice
 from exercises.errors import InputError
-from stepmark.exam.definition import Question
+from stepmark.exam.definition import Definition, Question
 from stepmark.exam.papers import question_title
 from stepmark.exam.sections import TRY, Section
+from stepmark.name_list import listed
+from stepmark.store.records import Sheet
 
 MOST_TRIES = 5
 
@@ -33,3 +37,26 @@ def further_tries(
         question.model_copy(update={"id": f"{question.id}{TRY}{n}", "title": f"{title}, try {n}"})
         for n in range(2, tries + 1)
     ]
+
+
+def try_warnings(definition: Definition, sheets: Sequence[Sheet]) -> Iterator[str]:
+    """Where further tries let a student answer one thing in several ways, and keep the best."""
+    questions = {question.id: question for question in definition.questions}
+    for section in (each for each in definition.sections if each.further_tries):
+        first, count = questions[section.questions[0]], len(section.questions)
+        repeated = [
+            sheet.student.id or sheet.code
+            for sheet in sheets
+            if len({sheet.problems[name] for name in section.questions}) < count
+        ]
+        if repeated:
+            yield (
+                f"Question {first.id} gives the same problem in more than one try to "
+                f"{listed(repeated)}. They can give a different answer in each, and keep the best."
+            )
+        steps = (step for sheet in sheets[:1] for step in form(first.problem_on(sheet)))
+        if any(isinstance(step.shape, Choice) for step in steps):
+            yield (
+                f"Question {first.id} has options to tick and {count} tries. A student can guess "
+                "differently in each try, and keep the best."
+            )
