@@ -54,7 +54,10 @@ def plan_erasure(holdings: Holdings, student: Student) -> Erasure:
 
 
 def erase(holdings: Holdings, student: Student) -> list[str]:
-    """Gives what is left. The folder's top store goes last, so a stopped run can be repeated."""
+    """Gives a sentence on each place that may still name the student.
+
+    The course's own store is erased last, so a run that was stopped can be repeated.
+    """
     plan, left = plan_erasure(holdings, student), list[str]()
     for path in (*plan.own_files, *plan.class_files):
         path.unlink()
@@ -68,7 +71,7 @@ def erase(holdings: Holdings, student: Student) -> list[str]:
         if not compact(store):
             left.append(f"{folder.store} keeps traces of them until its server is restarted.")
         if (exam := store.exam()) and f"{json.dumps(own.id)}:" in json.dumps(exam.definition):
-            left.append(f"The settings of {folder.root} have their id, as for extra time.")
+            left.append(f"{folder.root} still lists their id for an extension or extra time.")
     return left + [f"{path} may name them." for path in holdings.files() if _names(path, student)]
 
 
@@ -87,12 +90,16 @@ def _drop_links(table: Path, holdings: Holdings, student: Student) -> None:
 
 
 def _names(path: Path, student: Student) -> bool:
-    """An id counts only in a file's name or as a cell of its own, since 12 is also an answer."""
+    """Whether the file has their name, email or id.
+
+    An id counts only in the file's name or as a whole cell, since 12 could also be an answer.
+    """
     id = re.escape(student.id)
     if re.search(rf"(?<![^\W_]){id}(?![^\W_])", path.stem):
         return True
     if path.suffix == ".pdf" or path.stat().st_size > LARGEST_TABLE:
         return False
     text = path.read_text("utf-8-sig", "replace")
-    is_cell = path.suffix == ".csv" and re.search(rf'(^|[,;"]){id}($|[,;"])', text, re.MULTILINE)
+    # An upload for D2L has # before each id.
+    is_cell = path.suffix == ".csv" and re.search(rf'(^|[,;"])#?{id}($|[,;"])', text, re.MULTILINE)
     return bool(is_cell) or any(each and each in text for each in (student.name, student.email))

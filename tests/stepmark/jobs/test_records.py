@@ -141,11 +141,12 @@ def test_an_erased_student_leaves_no_trace_and_others_keep_their_marks(term):
     term.run("release", "nlp/hw1")
     if term.database:
         term.run("push", "nlp", *where)
+    term.run("export", "d2l", "nlp")
     assert "Nothing was erased" in term.run("erase", "nlp", ID, *where)
     assert term.client.get(link).status_code == 200
     said = term.run("erase", "nlp", ID, "--yes", *where)
-    assert "blank-answers.csv may name them" in said
-    assert "as for extra time" in said
+    assert "blank-answers.csv may name them" in said and "d2l-grades.csv may name them" in said
+    assert "an extension or extra time" in said
     assert term.client.get(link).status_code == 404
     assert "10 of 10" in term.client.get(term.served.link("s02")).text
     for path in Path("nlp").rglob("*.*"):
