@@ -37,7 +37,7 @@ Clue = int
 
 
 class Cell(NamedTuple):
-    """With every word replaced by its position, as a neighbour would copy it."""
+    """A cell with each word replaced by its position, so that variants can be compared."""
 
     place: str
     value: str
@@ -101,7 +101,7 @@ class Fingerprint:
 
 
 def _clue(text: str) -> Clue:
-    """Python's own hash of a text differs from one process to the next."""
+    """A hash that is the same in every process, which Python's own `hash` of text is not."""
     return int.from_bytes(blake2b(text.encode(), digest_size=7).digest())
 
 

@@ -153,7 +153,11 @@ def _roundest(low: float, high: float) -> float:
 
 
 def _is_no_accident(chances: Sequence[float], wrong: int) -> bool:
-    """Several cells that fit are no slip. Lone cells must agree far more often than slips do."""
+    """Whether so many students agree that chance is ruled out.
+
+    Three students who each fit in several cells are enough. Those who fit in one cell only must be
+    far more than slips would give.
+    """
     if chances.count(0) >= LEAST_STUDENTS:
         return True
     # A sample, since the exact sum overflows in a large class.

@@ -24,7 +24,7 @@ Pictures = Callable[[], Sequence[Frame]]
 
 @dataclass
 class Asked:
-    """One step as a replay met it: the right value from there, and the other ways to go."""
+    """One step in one replay: its right value given the earlier answers, and its mistakes."""
 
     step: Step
     value: Any
@@ -156,7 +156,7 @@ class Ask:
         return asked.value
 
     def on_the_way(self, numbers: Value) -> Value:
-        """What an aside goes on as."""
+        """The numbers that the work goes on with after `aside`. A subclass may round them."""
         return numbers
 
 

@@ -126,7 +126,7 @@ def check_blocks(blocks: Any, source: str) -> None:
 
 
 def check_asking(step: Any, value: Any) -> None:
-    """Before the step is completed from its value."""
+    """Checks the arguments of `ask`, before the step is filled in from its value."""
     _require(isinstance(step, Step), f"ask takes a Step first, and got {_a(step)}.")
     of = f"of the step '{step.name}'"
     _require(isinstance(step.prompt, Text), f"the prompt {of} must be text, or made by say(...).")
@@ -164,7 +164,7 @@ def check_step(step: Step, earlier: Iterable[str]) -> None:
     of = f"of the step '{step.name}'"
     _require(
         isinstance(step.shape, Shape),
-        f"the shape {of} must be Number(), Grid(...), Choice(...) or Lists(...).",
+        f"the shape {of} must be a shape, such as Number(), Grid(...) or Choice(...).",
     )
     for part in ("columns", "rows", "options", "labels"):
         labels = getattr(step.shape, part, ())
@@ -187,7 +187,7 @@ def check_values(asked: Asked) -> None:
 
 
 def check_key(asked: Asked) -> None:
-    """Faults that only the right values show. A student's may lead anywhere."""
+    """Checks for the key's values only: a student's earlier answers may well lead to infinity."""
     step = asked.step
     numbers = [cell for cell in asked.cells.values() if isinstance(cell, float)]
     _require(

@@ -97,7 +97,7 @@ def _clash(problem: Problem) -> str | None:
 
 
 def _like_rounding(asked: Asked, wrong: Mapping[Mistake, Cells]) -> str | None:
-    """A mistake must also lie beyond what the step allows for rounding."""
+    """Names a mistake whose value the marker would accept as honest rounding, if there is one."""
     if not (asked.maths and asked.step.allows_rounding):
         return None
     gap = asked.step.tolerance(asked.maths.precision.digits)
@@ -121,7 +121,11 @@ def _like_rounding(asked: Asked, wrong: Mapping[Mistake, Cells]) -> str | None:
 
 
 class _Misled(Ask):
-    """Works with one misconception from the step `first` on, and otherwise without fault."""
+    """Works with one misconception from the step `first` on, and otherwise without fault.
+
+    It follows one `Mistake`, not every mistake of that name, and only in steps where the key lists
+    it.
+    """
 
     def __init__(self, key: Mapping[str, Asked], mistake: Mistake, first: str) -> None:
         super().__init__()

@@ -55,7 +55,7 @@ ONE_OR_MORE = BeforeValidator(_as_list)
 
 
 def _split_names(names: object) -> object:
-    """A command line gives a list as one text."""
+    """A command line gives a list as one text, as in "scores,output"."""
     return names.replace(",", " ").split() if isinstance(names, str) else names
 
 
@@ -99,7 +99,7 @@ class Conventions(Record):
 
 
 def chosen(options: Conventions) -> dict[str, Any]:
-    """Less `decimals` where nobody chose it, so that the givens may have a default of their own."""
+    """The options' values. An unset `decimals` is left out, so the givens' own default holds."""
     values = dict(vars(options))
     if options.decimals == USUAL_DECIMALS and "decimals" not in options.model_fields_set:
         del values["decimals"]

@@ -44,7 +44,7 @@ class Task(Generic[Givens]):
 
 
 def _is_task(task: object) -> bool:
-    """An author's faulty ones are reported later, with their file and line."""
+    """False for a malformed task. `author_checks` reports it later, with its file and line."""
     return isinstance(task, Task) and hasattr(task.givens, "model_fields")
 
 
@@ -129,5 +129,5 @@ def model_for(kind: AnyKind, fields: object) -> type[Conventions]:
 
 
 def given_fields(kind: AnyKind) -> list[str]:
-    """Those of any task."""
+    """The names of the givens' fields, over all of the kind's tasks."""
     return list(dict.fromkeys(name for model in kind._tasks for name in model.model_fields))

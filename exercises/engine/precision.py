@@ -71,7 +71,7 @@ class Precision(NamedTuple):
         return np.array(short).reshape(exact.shape)[()]
 
     def holds(self, number: float) -> bool:
-        """Whether rounding would lose nothing."""
+        """Whether the number can be written to this precision with nothing lost."""
         if self.significant:
             return math.isclose(self.round(number), number, rel_tol=1e-11)
         return fit_in([number], self.digits)

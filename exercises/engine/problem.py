@@ -125,7 +125,11 @@ def replay(problem: Problem, ask: Replay) -> Replay:
 
 
 def steps_met(problem: Problem, ask: Ask) -> dict[str, Asked]:
-    """Takes them away from `ask`: their closures hold it, and such cycles bring long pauses."""
+    """Replays the problem, and returns the steps that `ask` was given.
+
+    They are taken out of `ask`. Their closures refer to it, and that cycle would be left for the
+    garbage collector, which then pauses for long.
+    """
     steps, ask.asked = replay(problem, ask).asked, {}
     return steps
 
@@ -151,7 +155,11 @@ def key_steps(problem: Problem) -> dict[str, Asked]:
 
 
 def telltale(problem: Problem) -> str | None:
-    """The step that tells the main mistakes apart, if every mistake can reach it."""
+    """The late step at which the main mistakes must still differ, such as attention's output.
+
+    None if that step is not asked, or if a step before it is printed as given, since the printed
+    values would put a mistaken student right again.
+    """
     name, asked = task_of(problem._kind, problem.givens).telltale, list(key_steps(problem))
     if name not in asked:
         return None
@@ -169,7 +177,7 @@ def _as_shown(problem: Problem, step: Step) -> Step:
 
 
 def statement(problem: Problem) -> Sequence[Block]:
-    """With the steps that are printed as given."""
+    """The question's text, followed by any earlier steps that the option `ask` prints as given."""
     blocks = _own_statement(problem)
     blocks = problem._shown.statement(blocks) if problem._shown else blocks
     for name, cells in problem._every_step.printed.items() if problem.givens.ask else ():

@@ -34,7 +34,10 @@ class Printing(Ask):
 
     @cached_property
     def printed(self) -> dict[str, Cells]:
-        """The steps that are not asked, up to the last one that is. Read it after the work."""
+        """The cells that the sheet prints as given: each unasked step before the last asked one.
+
+        Read it only after the problem has been worked.
+        """
         names, rules = list(self.asked), self.rules
         last = max(at for at, name in enumerate(names) if is_asked(name, rules))
         return {

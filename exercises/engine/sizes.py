@@ -1,7 +1,7 @@
 """Sizes by name: two fields of the givens that use one name must agree on it."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import lru_cache
 from typing import Any, get_args
 
 from pydantic import BaseModel
@@ -24,7 +24,7 @@ def _holds_records(annotation: Any) -> bool:
     return any(map(_holds_records, get_args(annotation)))
 
 
-@cache
+@lru_cache(maxsize=512)
 def _sized_fields(model: type[BaseModel]) -> Mapping[str, Size | None]:
     """None stands for a field that holds records with sizes of their own."""
     found: dict[str, Size | None] = {}

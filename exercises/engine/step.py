@@ -95,16 +95,16 @@ class Step:
         return Precision(decimals if self.decimals is None else self.decimals)
 
     def tolerance(self, decimals: int, margin: float = 0) -> float:
-        """For `near`. `margin` adds so many units of the last digit."""
+        """How far a number may be off, for `near`. `margin` adds units of the last digit."""
         return self.precision(decimals).tolerance(self.slack + margin) if self.slack else 0
 
     def round_cells(self, cells: Cells, decimals: int) -> Cells:
-        """As the key prints them."""
+        """The cells, rounded as the key prints them."""
         precision = self.precision(decimals) if self.slack else EXACT
         return {key: round_cell(cell, precision) for key, cell in cells.items()}
 
     def print_cell(self, cell: Any, decimals: int | None) -> str:
-        """With no `decimals`, just as it was written."""
+        """A cell as text. With `decimals=None` it is not rounded, as for a student's own answer."""
         if self.figures and isinstance(cell, float):
             is_rounded = decimals is not None
             return Precision(self.figures if is_rounded else 12, True).text(cell, padded=is_rounded)

@@ -37,7 +37,10 @@ Path = tuple[Any, ...]
 
 
 class _CompletedStep(Step):
-    """Its wording is made when it is first read, since most replays never show a step."""
+    """A step with what its expression supplies: the shape, slack, formula and hints.
+
+    The prompt and hints are made when first read, since most replays never show them.
+    """
 
     _source: Step
     _expression: Expression | None
@@ -56,7 +59,7 @@ class _CompletedStep(Step):
 
     @cached_property
     def prompt(self) -> Text:
-        """One that is left unfinished, as in "The raw scores", ends with its formula."""
+        """A prompt with no full stop, such as "The raw scores", gets its formula added."""
         spans = self._source.prompt.spans
         is_finished = spans and isinstance(spans[-1], str) and spans[-1].endswith((".", "?", ":"))
         if self._expression is not None and not is_finished:
@@ -76,7 +79,7 @@ class _CompletedStep(Step):
 
 
 def completed(step: Step) -> Step:
-    """For a plain value, which can give a step nothing but the slack of its precision."""
+    """Gives a slack of 1 to a step that has a plain value and its own `figures` or `decimals`."""
     if not getattr(step, "has_own_precision", False) or step.exact:
         return step
     return _CompletedStep.of(step, None, slack=step.slack or 1)
@@ -117,7 +120,10 @@ class StepMaths:
         return Answer(written, self.step.symbol, asked, self.precision if self.step.slack else None)
 
     def with_shared_mistakes(self, own: Mapping[Mistake, Any]) -> dict[Mistake, Any]:
-        """The kind's own come first, and replace any shared one of the same name."""
+        """The kind's `own` mistakes, and then those that operations such as softmax bring.
+
+        One of the kind's own replaces a shared one of the same name.
+        """
         found = {mistake: numbers_in(value) for mistake, value in own.items()}
         shared = mistakes_within(self.expression)
         taken = {*self.step.without, *(mistake.name for mistake in own)} if shared else ()
@@ -169,7 +175,7 @@ class StepMaths:
         return labels if fits else self.expression._labels
 
     def working(self) -> list[Block]:
-        """Cells that carry no marks, or take no work, get no line."""
+        """The key's worked lines. Cells that carry no marks, or take no work, get none."""
         shape, numbers = self.step.shape, self.expression.value
         serials = self._cells(np.arange(numbers.size, dtype=float).reshape(numbers.shape))
         cells = self._cells(numbers)

@@ -115,7 +115,7 @@ def _converter() -> tuple[Any, Any]:
 
 
 def _scripts_as_macros(latex: str) -> str:
-    """The library takes _ and ^ for plain letters."""
+    """Turns x_i into x\\lowered{i}, since the library treats _ and ^ as plain letters."""
 
     def macro(match: re.Match[str]) -> str:
         name = "lowered" if match[1] == "_" else "raised"

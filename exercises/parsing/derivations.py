@@ -104,7 +104,7 @@ class Derivations(ABC):
         return len(self.oracle.attached_rightly(state)) == len(self.oracle.gold)
 
     def run(self, moves: Sequence[str]) -> Run:
-        """An illegal move was either carried out or a stray mark; the kinder reading stands."""
+        """Scores the moves twice, with illegal ones carried out and skipped. The better counts."""
         if self.is_right(moves):
             return Run(1.0)
         run, has_illegal = self._run(moves, carry_out_illegal=True)
@@ -116,7 +116,7 @@ class Derivations(ABC):
         return replace(run, mistake=rival or run.mistake)
 
     def _run(self, moves: Sequence[str], carry_out_illegal: bool) -> tuple[Run, bool]:
-        """With whether any move was illegal."""
+        """The result of the moves, and whether any of them was illegal."""
         state, faults, beliefs, illegal = self.oracle.start, [], set(), 0
         for number, move in enumerate(moves, 1):
             legal = state.is_legal(move)
@@ -159,7 +159,11 @@ class Derivations(ABC):
         return "there is no word for it to act on"
 
     def straying(self, mistake: Mistake, move: str) -> list[str]:
-        """The key, until `move` would show the mistake; then the best that is left."""
+        """The moves of a student with this `mistake`.
+
+        They follow the key until `move` first shows the mistake, make it, and then finish as well
+        as they can.
+        """
         state = self.oracle.start
         for done, sound in enumerate(self.key):
             if self.belief(state, move) == mistake and self.oracle.losses(state, move):

@@ -151,10 +151,8 @@ def work_task(given: TaskGivens, ask: Ask, hints: Mapping[str, Sequence[str]]) -
 
 def _derive(given: TaskGivens, ask: Ask, hints: Mapping[str, Sequence[str]]) -> None:
     machine, start = given.derivations, given.derivations.oracle.start
-    name, trace = (
-        "transitions",
-        Trace(start.moves, 2 * len(given.words), ("stack", "buffer"), machine),
-    )
+    name = "transitions"
+    trace = Trace(start.moves, 2 * len(given.words), ("stack", "buffer"), machine)
     ask(
         Step(name, "The transitions, in order.", trace, 4, role="final", hints=hints[name]),
         machine.key,

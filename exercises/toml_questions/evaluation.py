@@ -13,7 +13,7 @@ import numpy as np
 
 from exercises.engine.maths import Expression, operations, symbol
 from exercises.engine.maths.expression import Definition, Entrywise, Numbers, Reduction
-from exercises.engine.maths.notation import SUM, Form
+from exercises.engine.maths.notation import ATOM, SUM, Form
 from exercises.engine.shapes import numbered
 from exercises.errors import quoted, suggestion
 from exercises.toml_questions.formulas import REPEATERS, loop_names
@@ -40,13 +40,13 @@ MOST_TERMS = 50_000
 DEEPEST_EXPRESSION = 60
 
 _CONSTANTS = {"e": symbol("e", math.e), "pi": symbol(r"\pi", math.pi), "true": True, "false": False}
-_REMAINDER = operations.Operation(np.mod, Form(r"# \bmod #", SUM, (4, 4)), max)
+_REMAINDER = operations.Operation(np.mod, Form(r"# \bmod #", SUM, (ATOM, ATOM)), max)
 # What NumPy and the functions raise when values do not suit them.
 _MISFITS = (ArithmeticError, LookupError, RecursionError, TypeError, ValueError)
 
 
 def _power(base: Expression, exponent: Expression) -> Expression:
-    """A given whole exponent keeps the result exact. A student's own must not decide that."""
+    """A given whole exponent keeps the result exact. One that a student wrote never does."""
     is_given = type(exponent) is Numbers and not exponent.value.ndim and exponent.places == 0
     return Entrywise(operations.power(int(exponent.value) if is_given else None), base, exponent)
 
@@ -257,7 +257,10 @@ def _column(owner: Value, name: str) -> Value:
 
 
 def require_writable(asked: Expression) -> None:
-    """Parts may be shared, so a short formula can stand for more sums than a key could hold."""
+    """Refuses a formula whose worked lines would be too long for a key.
+
+    Names can be reused, so a short formula may stand for thousands of sums.
+    """
     sizes: dict[int, tuple[int, int]] = {}
 
     def measured(node: Expression, depth: int) -> tuple[int, int]:

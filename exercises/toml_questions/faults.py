@@ -8,7 +8,7 @@ from exercises.toml_questions.values import FormulaError, UnsuitableError
 
 
 class UnsuitableValuesError(InputError):
-    """A draw tries again. Anyone else is told."""
+    """These values cannot be used. A draw tries others; for fixed givens it is reported."""
 
 
 @contextmanager

@@ -39,7 +39,7 @@ class ParsedFormula:
 
     @property
     def reads_as_maths(self) -> bool:
-        """Whether its LaTeX shows a method. That of a count would show only the result."""
+        """Whether its LaTeX would show a method. That of len(words) would be just the answer."""
         nodes = list(ast.walk(self.tree))
         called = {n.func.id for n in nodes if isinstance(n, ast.Call) and type(n.func) is ast.Name}
         names = {node.id for node in nodes if isinstance(node, ast.Name)} - called

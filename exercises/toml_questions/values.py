@@ -51,7 +51,7 @@ def checked(value: Plain, depth: int = 0) -> Plain:
         raise ValueError("the value is nested too deeply.")
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
-    if isinstance(value, list | tuple | dict) and not 0 <= len(value) <= LONGEST_LIST:
+    if isinstance(value, list | tuple | dict) and len(value) > LONGEST_LIST:
         raise ValueError(f"a list has at most {LONGEST_LIST} entries.")
     if isinstance(value, list | tuple):
         return tuple(checked(each, depth + 1) for each in value)

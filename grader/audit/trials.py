@@ -145,13 +145,16 @@ def _misled(problem: Problem, policy: Policy, random: Random, seed: int) -> Outc
 
 
 def _is_one_move_off(asked: Asked, mistake: Mistake) -> bool:
-    """Such a trace is marked as a slip, since nothing in it shows a wrong method."""
+    """Whether the mistake's trace is one move from a right one, and so is marked as a slip."""
     trace = trace_of(asked.step.shape)
     return bool(trace and trace.machine and single_mend(trace.machine, asked.mistakes[mistake]))
 
 
 def _keeps_too_much(problem: Problem, policy: Policy, marks: Marks, mistake: str) -> bool:
-    """It should lose its share and more than a slip does, or else all the steps that it reaches."""
+    """Whether a wrong method lost less than `method_cost`, or no more than one slip would.
+
+    It never did if it lost all the steps that it reaches.
+    """
     reached = steps_reached(problem, mistake)
     if not any(marks.steps[name].score for name in reached):
         return False

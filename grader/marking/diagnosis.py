@@ -15,7 +15,11 @@ FAR = 10
 
 
 def follow(script: Script, policy: FollowThrough) -> Follower:
-    """Follow the written values; where that finds fault, allow for what was not written."""
+    """Marks each step from the student's own earlier values.
+
+    If a step is wrong, two more things are tried: rounding that the script does not show, and a
+    mistake made in a step that was left blank.
+    """
     plain = followed(script, policy)
     if not any(judgement.wrong for judgement in plain.judgements.values()):
         return plain
@@ -41,7 +45,10 @@ def _up_to_last_doubt(plain: Follower) -> list[Step]:
 
 
 def _is_in_doubt(judgement: Judgement, decimals: int) -> bool:
-    """Not if every cell is a known mistake's, and that is far from the right value."""
+    """Whether unseen rounding might explain a wrong step.
+
+    It cannot if every cell fits a known mistake whose value is far from the right one.
+    """
     if not (judgement.wrong and judgement.mistaken):
         return bool(judgement.wrong)
     written, tolerance = judgement.reading.cells, judgement.asked.step.tolerance(decimals)
@@ -51,7 +58,10 @@ def _is_in_doubt(judgement: Judgement, decimals: int) -> bool:
 
 
 def _ways_of_rounding(plain: Follower, steps: list[Step]) -> list[Guess]:
-    """A value depends on rounding only back to the last step that was carried as written."""
+    """Each way in which the student may have rounded the values that they did not write.
+
+    Only the last switch from rounded to exact values matters, so each guess has at most one.
+    """
     if not steps:
         return []
     starts = [None, *(step.name for step in steps[:-1] if step.slack)]
@@ -79,7 +89,11 @@ def _mistake_in_a_blank_step(follower: Follower) -> dict[str, Mistake]:
 
 
 def _best_suspect(follower: Follower, name: str, suspects: list[Mistake]) -> Mistake | None:
-    """A fit to the last digit comes first, then a main mistake, then the closer fit."""
+    """Which of the `suspects`, made in a blank step, best explains the wrong step `name`.
+
+    A fit to the last digit comes first, then a main mistake, then the closer fit. A tie between two
+    mistakes gives None.
+    """
     written = follower.judgements[name]
     precision = written.asked.step.precision(follower.decimals)
     numbers = [cell for cell in written.reading.cells.values() if isinstance(cell, float)]

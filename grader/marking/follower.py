@@ -163,7 +163,10 @@ class Follower(Ask):
         return value
 
     def _recalled(self, asked: Asked) -> _Outcome | None:
-        """Most ways of rounding leave most steps as they were, and those are judged only once."""
+        """The outcome of this step in an earlier replay that reached it with the same numbers.
+
+        Most ways of rounding leave most steps as they were, so those are judged only once.
+        """
         like, step, numbers = self.hindsight.like, asked.step, asked.value
         if not (like and like.script is self.script and isinstance(numbers, np.ndarray)):
             return None
@@ -236,7 +239,11 @@ class Follower(Ask):
         return cells
 
     def _is_trivial(self, judgement: Judgement) -> bool:
-        """All zero or all equal, which would make the later steps easy. One slip may do that."""
+        """Whether the values are all 0 or all equal, which would make the later steps easy.
+
+        One slip is excused, as in 2 2 for 2 3, unless it leaves only zeros or an earlier error was
+        not carried.
+        """
         values = {judgement.reading.cells[key] for key in (*judgement.right, *judgement.wrong)}
         one_slip = len(judgement.wrong) == 1 and not self.dropped_errors and values != {0}
         return len(values) == 1 and not one_slip

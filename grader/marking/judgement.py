@@ -90,7 +90,7 @@ def judge(
     marked = [k for k in (written if scoring == "set" else expected) if shape.counts(k)]
     wrong = tuple(k for k in marked if k in written and k not in right)
     versions = [asked, *([key] if key else []), *others]
-    # A wrong method is rounded on the way too, and only the right one has a range worked out.
+    # Only the right method has a rounding range, so a mistake's value gets twice the tolerance.
     loosely = tolerance * (2 if asked.step.allows_rounding and asked.step.slack == 1 else 1)
     mistake, mistaken = _explanation(versions, written, wrong if explains else (), loosely)
     return Judgement(
@@ -147,7 +147,10 @@ def matches(cells: Cells, written: Cells, tolerance: float) -> bool:
 
 
 def _closest_valid(asked: Asked, written: Cells, tolerance: float) -> Cells:
-    """One method is chosen for the whole step, so that mixing two of them is wrong."""
+    """Of the valid answers to a step, the one nearest to what was written.
+
+    One is chosen for the whole step, so mixing two valid methods is wrong.
+    """
     if asked.cells == written or not (asked.nearest or len(asked.also)):
         return asked.cells
     valid = asked.valid_cells
@@ -181,7 +184,7 @@ def _explanation(
         for mistake, cells in asked.mistaken_cells.items():
             if not _agreeing(cells, faulty, tolerance):
                 continue
-            # There is nothing to round in short values, so a near miss is something else.
+            # A mistake whose values need no rounding, such as 0.5, must fit exactly.
             is_exact = numeric and not asked.step.figures and fit_in(cells.values(), 1)
             hits = _agreeing(cells, written, 0 if is_exact else tolerance)
             explained = len(hits.intersection(wrong))

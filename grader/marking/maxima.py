@@ -78,7 +78,10 @@ def shares(weights: tuple[float, ...], points: float, unit: float) -> tuple[floa
 
 
 def _equal_units(weights: Sequence[float], total: int) -> list[int] | None:
-    """The nearest to the exact shares in which equal steps tie, and no heavier one has less."""
+    """Shares out `total` units, as near as can be to the weights, or gives None.
+
+    Steps of equal weight get the same, and a heavier step never gets less than a lighter one.
+    """
     counts, scale = sorted(Counter(weights).items()), total / sum(weights)
     # By the units spent so far and those of the last weight: the least error, and its choices.
     best: dict[tuple[int, int], tuple[float, tuple[int, ...]]] = {(0, 1): (0, ())}
@@ -96,7 +99,7 @@ def _equal_units(weights: Sequence[float], total: int) -> list[int] | None:
 
 
 def _near(exact: float, least: int) -> Iterator[int]:
-    """A small share has less leeway, so that a step worth one unit is never given four."""
+    """The whole numbers of units that a step may get. One that is worth 1 never gets 4."""
     reach = min(LEEWAY, max(1, exact / 2)) + 1e-9
     return (
         n

@@ -98,9 +98,10 @@ def _loss(follower: Follower, step: str, lost: float) -> float:
 
 
 def _is_firm(judgements: Sequence[Judgement], decimals: int) -> bool:
-    """One cell that happens to match is a slip.
+    """Whether there is enough evidence to charge for a wrong method and not for a slip.
 
-    It is firm only if the rest of the step is written too, and no ordinary slip would give it.
+    Two cells that fit the mistake are enough. One cell is enough only if the rest of the step is
+    right, and no ordinary slip, such as one wrong digit, would give it.
     """
     if any(each.asked.step.shape.scoring == "moves" for each in judgements):
         return True  # It is named only if the whole trace bears it out.
@@ -123,7 +124,9 @@ def _is_firm(judgements: Sequence[Judgement], decimals: int) -> bool:
 
 def _is_like_a_slip(step: Step, written: float, right: float, decimals: int) -> bool:
     """One wrong digit, or a miscount or a lost carry, as in 19 for 21 or 0.94 for 1.04."""
-    if not math.isfinite(right):  # As after the logarithm of a 0 that the student wrote.
+    if not math.isfinite(
+        right
+    ):  # As with the logarithm of a negative number that the student wrote.
         return False
     one, other = (step.print_cell(each, decimals) for each in (written, right))
     if len(one) == len(other) and sum(map(str.__ne__, one, other)) == 1:
@@ -142,7 +145,10 @@ def usual_slip(problem: Problem, steps: Sequence[str], maxima: Mapping[str, floa
 
 
 class _Holding(Ask):
-    """Works with one misconception wherever it applies, and otherwise without fault."""
+    """Works with a misconception wherever it applies, and otherwise without fault.
+
+    It follows every mistake of that name, since marks know a misconception by its name.
+    """
 
     def __init__(self, key: Mapping[str, Asked], name: str) -> None:
         super().__init__()

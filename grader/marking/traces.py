@@ -41,13 +41,16 @@ def judge_trace(machine: Machine, moves: Sequence[str]) -> Run:
 
 
 def single_mend(machine: Machine, moves: Sequence[str]) -> Mend | None:
-    """For moves that are not right. A changed move is likeliest, and then the latest place."""
+    """The one change that would make these wrong moves right, if there is one.
+
+    A replaced move is preferred to an added or dropped one, and a later place to an earlier.
+    """
     mends = sorted(_mends(machine, moves), key=lambda m: (len(m.written) != len(m.meant), -m.place))
     return next((mend for mend in mends if machine.is_right(mend.applied(moves))), None)
 
 
 def _mends(machine: Machine, moves: Sequence[str]) -> Iterator[Mend]:
-    """Only a sound move can mend, and no later than the first move that is not sound."""
+    """The changes worth trying: moves that lose no arc, up to the first written move that does."""
     for place in range(len(moves) + 1):
         costs, written = machine.costs(moves[:place]), tuple(moves[place : place + 1])
         sound = [(move,) for move, cost in costs.items() if not cost]

@@ -39,7 +39,7 @@ class Entry:
 
     @property
     def shape(self) -> Shape | None:
-        """It serves only `stepmark check`."""
+        """What the `expects` comment describes. Marking never uses it; `stepmark check` does."""
         return expected_shape(self.expects, self.names)
 
     @property

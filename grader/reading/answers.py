@@ -38,7 +38,11 @@ _THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([,.])\d{3}(?:\1\d{3})*(?![.,]?
 def read_answer(
     shape: Shape, raw: object, like: Cells | None = None, arithmetic: bool = False
 ) -> Reading:
-    """Never raises. `like` settles only the gap in a short row, and whether 1,250 is 1250."""
+    """Reads typed text or JSON into cells, and never raises.
+
+    `like` holds the expected cells. They decide only where the gap is in a row that is one number
+    short, and whether 1,250 means 1250 or 1.25.
+    """
     raw = raw.tolist() if hasattr(raw, "tolist") else raw
     if _size(raw) > LONGEST_ANSWER:
         return Reading(problems=[f"the answer is longer than {LONGEST_ANSWER:,} characters"])

@@ -63,7 +63,7 @@ def read_with_arithmetic(shape: Shape, raw: object, read: Callable[[object], Rea
 
 
 def _short_rows(shape: Shape, reading: Reading) -> set[object]:
-    """Those that are begun, and not filled."""
+    """The rows that have some of their cells but not all."""
     boxes = shape.form.fields.values() if shape.form.is_fixed else ()
     empty = (box.key for box in boxes if shape.counts(box.key) and box.key not in reading.cells)
     return set(map(shape.row_of, empty)) & set(map(shape.row_of, reading.cells))
@@ -113,7 +113,10 @@ class _Way:
             yield divider.translate(_REVEAL)
 
     def _value(self, text: str) -> str | None:
-        """None for what is no sum. With so many digits, 1.250 cannot be taken for 1250."""
+        """The value of a sum as text, or None if the text is no sum.
+
+        It has 17 digits, so that a result of 1.250 cannot be read as 1250.
+        """
         try:
             read_number(text)
             return None
@@ -136,7 +139,10 @@ class _Way:
 
 
 def _sheltered(line: str) -> str:
-    """Nothing inside the brackets of a sum parts two numbers. Those of a whole row are dropped."""
+    """Hides the spaces and commas inside brackets, so that (1 + 2) stays one number.
+
+    Brackets around a whole row, as in (1, 2), are dropped.
+    """
     depth, letters = 0, []
     for letter in re.sub(r"^\(([^()]*, [^()]*)\)$", r"\1", line):
         depth = max(0, depth + (letter == "(") - (letter == ")"))

@@ -83,7 +83,10 @@ def value_in_box(shape: Shape, box: Field, texts: Texts, arithmetic: bool = Fals
 
 
 def _one_name(text: str, names: tuple[str, ...]) -> str:
-    """What is no name must not read as one, or as another arc, once it is beside an arrow."""
+    """A box's text as one word, to be set beside an arrow.
+
+    Text that names no word is changed until it cannot be read as one, or as a further arc.
+    """
     if name := name_in_box(text, names):
         return name
     word = re.sub(r"\W+", "?", plain_text(text)) or "?"
@@ -102,7 +105,10 @@ def move_in_box(shape: Shape, text: str) -> str | None:
 
 
 def _moves(shape: Shape, filled: Texts) -> list[str] | str | None:
-    """An empty row is passed over. So is an unreadable one, as a remark that the reader reports."""
+    """The moves in the boxes. An unreadable one becomes a line such as "unreadable row 3".
+
+    The reader reports that line and passes over it.
+    """
     written = (text for text in set(filled.values()) if plain_text(text) not in BLANKS)
     meant = {text: move_in_box(shape, text) for text in written}
     moves = {row: meant[text] for (row, _), text in filled.items() if text in meant}

@@ -33,7 +33,10 @@ def read_choice(shape: Choice, raw: object) -> Reading:
 
 
 def _ticks(shape: Choice, item: object) -> list[str]:
-    """All of the text must be understood: a line left out might take back the others."""
+    """The options that an answer names.
+
+    One unreadable line makes it all unreadable, since that line might take back the others.
+    """
     if isinstance(item, bool) or not isinstance(item, str | int | float):
         raise UnreadableError(f"one of {', '.join(shape.options)} was expected here")
     ticks = []

@@ -61,7 +61,7 @@ def _lines(shape: Lists, raw: str) -> list[str]:
 
 
 def _led_by_label(shape: Lists, line: str) -> tuple[str, str] | None:
-    """A row whose colon was left out."""
+    """The label and the rest of a row that lacks its colon, as in "hugs hug ##s"."""
     first, _, rest = line.partition(" ")
     return (first, rest) if rest and folded(first) in map(folded, shape.labels) else None
 
@@ -133,7 +133,11 @@ def _number(word: str) -> float:
 
 
 def _spelt(shape: Lists, label: str, word: str) -> list[str]:
-    """An unknown piece is a wrong answer if it has ## or is in the label. Else it is prose."""
+    """The pieces or words in `word`, spelt as the problem spells them.
+
+    An unknown piece is read, and so marked wrong, if it starts with ## or is part of the row's
+    label, as "hu" is of "hugs". Any other unknown word is unreadable.
+    """
     if word in shape.spellings:
         return [word]
     if (special := "[" + word.strip("[]<>.'").upper() + "]") in shape.spellings:

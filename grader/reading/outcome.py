@@ -22,14 +22,14 @@ class Reading:
 
     @contextmanager
     def noting_problems(self) -> Iterator[None]:
-        """One unreadable cell must not cost the others."""
+        """Notes an UnreadableError and goes on, so that one bad cell does not cost the others."""
         try:
             yield
         except UnreadableError as error:
             self.problems.append(str(error))
 
     def fill(self, entries: list[tuple[Any, Any]]) -> None:
-        """A label with two different answers gets neither."""
+        """Sets the cells. A label that has two different answers gets neither."""
         first: Cells = {}
         for label, cell in entries:
             if first.setdefault(label, cell) != cell:

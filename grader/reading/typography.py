@@ -26,7 +26,11 @@ def _mixed_fraction(match: re.Match[str]) -> str:
 
 
 def _kept_apart(match: re.Match[str]) -> str:
-    """With a space after a comma, and otherwise a mark that no number holds."""
+    """Keeps a sign such as ½ from merging with the digits beside it.
+
+    After a comma it gets a space. Otherwise it gets an underscore, which makes the number
+    unreadable and not wrong.
+    """
     before = match.string[max(0, match.start() - 2) : match.start()]
     lead = "_" if re.search(r"(?:\d|(?<![^\W\d])\.)$", before) else " " * before.endswith(",")
     return lead + match[1] + ("" if not match[3] else " " if match[2] else "_")

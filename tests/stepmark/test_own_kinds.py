@@ -155,7 +155,7 @@ FAULTS = [
     ("2 * given.n", "np.log(-given.n)", 14, "undefined"),
     ('"pair"', '"Twice"', 16, "two steps are named"),
     ('"pair"', '"the pair"', 16, "cannot name a step"),
-    ("Number()", "Number", 14, "must be Number()"),
+    ("Number()", "Number", 14, "must be a shape, such as Number()"),
     ('("a", "b")', '["a", "b"]', 16, "tuple of strings"),
     ('("a", "b")', "()", 16, "no boxes"),
     ("Number()", "Number(), hints='Add.'", 14, "hints"),

@@ -102,15 +102,15 @@ def _of_answer(answer: Answer) -> Range:
             for end in (low, high)
         )
         near_low, near_high = _around(written, *held)
-        # A box left blank comes back with its exact value, and hides any rounding at all.
-        # Beside or after one, even an exact value that happens to be short may be a blank's.
+        # A blank box comes back with its exact value, and the student may have rounded it in any
+        # way. Once one box is blank, even a short exact value such as 0.5 may be another blank.
         is_blank = (written == answer.asked.value) & _rests_on_a_blank(answer)
         answer.carried = np.where(is_blank, low, near_low), np.where(is_blank, high, near_high)
     return Range(*answer.carried)
 
 
 def _seems_blank(answer: Answer) -> Any:
-    """Whether each entry is exact to more digits than were asked for."""
+    """Whether each entry looks like a blank box, which comes back with its unrounded value."""
     written, precision = answer.value, answer.precision
     return precision and (written == answer.asked.value) & (written != _cut(written, precision))
 

@@ -224,7 +224,7 @@ class Answer(Numbers):
 
     @cached_property
     def _places(self) -> float:
-        """The key's, so that a student's slip does not change how later steps are marked."""
+        """Taken from the key, so that a student's slip cannot change how later steps are marked."""
         if self.precision:
             return math.inf
         return self.asked._places if math.isfinite(self.asked._places) else places_of(self.value)

@@ -8,7 +8,10 @@ from exercises.engine.mistakes import Mistake
 
 
 def mistakes_within(node: Expression) -> dict[Mistake, Any]:
-    """The value under each operation's mistakes. One is made wherever it can be, every time."""
+    """The expression's value under each mistake that its operations bring.
+
+    A mistake is made everywhere it applies: log(a) + log(b) takes both logs in the wrong base.
+    """
     parts = node._parts[: 1 if isinstance(node, Either) else None]
     below = [mistakes_within(part) if part._parts else {} for part in parts]
     own = node.meaning.mistakes if isinstance(node, Definition) else None
@@ -22,7 +25,7 @@ def mistakes_within(node: Expression) -> dict[Mistake, Any]:
 
 
 def operations_within(node: Expression) -> Iterator[Definition]:
-    """The outermost comes first."""
+    """The named operations in an expression, such as softmax, from the outermost in."""
     if isinstance(node, Definition):
         yield node
     for part in node._parts:
@@ -30,5 +33,5 @@ def operations_within(node: Expression) -> Iterator[Definition]:
 
 
 def outermost(node: Expression) -> Expression:
-    """Under any other names that it has been given."""
+    """The expression without the names and labels that have been wrapped around it."""
     return outermost(node._parts[0]) if isinstance(node, Alias) else node

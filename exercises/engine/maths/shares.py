@@ -40,7 +40,10 @@ IDEA = "Softmax raises $e$ to each score, and then turns the powers into shares 
 
 
 def _shifts(scores: Any) -> Any:
-    """As on a calculator: a row is shifted only if it would overflow, or round away to nothing."""
+    """What to subtract from each row before raising e to it.
+
+    As on a calculator, that is 0 unless the powers would overflow or round away to nothing.
+    """
     tops = scores.max(axis=-1, keepdims=True)
     return tops * ((tops < -1) | (tops > 20))
 

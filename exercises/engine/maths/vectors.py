@@ -52,7 +52,7 @@ def _length(vectors: Any) -> Any:
 
 
 def _norm_spelt_out(vectors: Expression) -> Expression:
-    """A root cannot wrap, so a long sum is worked out before it."""
+    """A square root cannot break across lines, so a long sum gets a line of its own first."""
     counts = vectors.value != 0
     squares = total(vectors**2, among=counts)
     return sqrt(stage(squares) if counts.sum(axis=-1).max() > 6 else squares)

@@ -110,5 +110,5 @@ def one_field(only: Field) -> Form:
 
 
 def typed_label(label: str) -> str:
-    """Without the marks that would make it read as numbers or as a comment."""
+    """A row's label for the answer file, less any signs that would be misread, such as # or :."""
     return " ".join(re.sub(r"[#:=;,\[\]()]", " ", label).split())[:50] or "row"

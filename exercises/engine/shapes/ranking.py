@@ -42,7 +42,7 @@ class Ranking(Shape):
         return self.label(key)
 
     def fitted(self, cells: Cells, right: Cells) -> Cells:
-        """A list that names a word twice ranks nothing."""
+        """If the student names a word twice, later steps go on from the right ranking."""
         return cells if len(set(cells.values())) == len(cells) else right
 
     def guess(self, cells: Cells) -> Cells:

@@ -23,7 +23,10 @@ OPEN_ENDED = "all on one line, or one to a line and then an empty line"
 
 
 class Shape:
-    """No ABC, whose `isinstance` is several times slower."""
+    """The form of an answer, such as one number, a matrix or each word's head.
+
+    It is not an ABC, because `isinstance` is several times slower on those.
+    """
 
     # Whether the cells stand in rows and columns, each under the key (row, column).
     is_matrix: ClassVar[bool] = False
@@ -77,7 +80,10 @@ class Shape:
         return frozenset(cells)
 
     def rests(self, key: Any, cell: Any) -> bool:
-        """Whether this value takes no work. It earns nothing, but getting it wrong costs."""
+        """Whether this value takes no work, as with a weight that an update leaves alone.
+
+        Such a cell earns nothing, but getting it wrong costs.
+        """
         return False
 
     def earning(self, cells: Cells) -> list[Any]:
@@ -113,7 +119,7 @@ class Shape:
         return [[texts.get(each.place) for each in row.fields] for row in self.form.rows]
 
     def prompted(self, keys: Collection[Any]) -> "Shape":
-        """For practice, once these cells are no secret: with a labelled row for each."""
+        """For a drill that has shown which cells there are: the shape with a row for each."""
         return self
 
     # In words.
@@ -204,7 +210,7 @@ class Shape:
 
 @lru_cache(maxsize=512)
 def _declared(shape: Shape) -> Form:
-    """Not kept on the shape, since a server holds the shapes of thousands of sheets."""
+    """Cached here and not on the shape, since a server holds the shapes of thousands of sheets."""
     return shape.declare()
 
 

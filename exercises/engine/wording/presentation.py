@@ -93,7 +93,7 @@ class Presentation:
         return _like(piece, text)
 
     def _renamed(self, whole: Value) -> Value:
-        """The instructor's own formulas are already in their symbols."""
+        """Renames the symbols in formulas, except in those that the instructor wrote."""
         theirs = {id(each) for _, new in self._replaced for each in every(new, Formula)}
 
         def rename(formula: Formula) -> Formula:
@@ -141,7 +141,7 @@ def _like(piece: Text | Formula, text: Text) -> Text | Formula:
 
 
 def _each_paragraph(block: Block, change: Callable[[Any], Text | Formula]) -> Block:
-    """A matrix's name is a formula too, but is neither displayed nor part of a paragraph."""
+    """Changes each paragraph and displayed formula. A matrix's name is left alone."""
     match block:
         case Formula():
             return change(block)

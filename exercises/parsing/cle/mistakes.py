@@ -119,7 +119,7 @@ class Round:
 
     @property
     def slipped_heads(self) -> Heads:
-        """Heads wrongly chosen outside the cycle. To choose them again is no second slip."""
+        """Heads that were wrongly chosen outside the cycle. Repeating one is not charged again."""
         old = self.contraction
         if old.heads == best_heads(old.scores):
             return {}

@@ -90,9 +90,8 @@ class ChoiceStep(QuestionStep):
             if self.whys[at].source and letter not in right and self.answer.formula is None:
                 text, why = self.texts[at].line(scope.names), self.whys[at].line(scope.names)
                 said = Prose([Text(("“", *text.spans, "” is wrong. ", *why.spans))])
-                name = "-".join(["chose", *re.findall(r"(?<!\\)\b\w+", self.sources[at].lower())])[
-                    :60
-                ]
+                own_words = re.findall(r"(?<!\\)\b\w+", self.sources[at].lower())
+                name = "-".join(["chose", *own_words])[:60]
                 chosen = letter if isinstance(right, str) else sorted([*right, letter])
                 if chosen not in found.values():
                     found[Mistake(name, said, title="A wrong option")] = chosen

@@ -56,5 +56,5 @@ class NumberStep(QuestionStep):
 
 
 def _two_hints(hints: tuple[str, ...]) -> tuple[str, ...]:
-    """With fewer, the engine would add the formula, which here is just the answer."""
+    """Pads the hints to two. With fewer, the engine adds the formula, here just the answer."""
     return hints + USUAL_HINTS[len(hints) :]

@@ -10,9 +10,7 @@ from exercises.toml_questions.definitions import Definition
 from exercises.toml_questions.evaluation import Scope
 from exercises.toml_questions.question_file import StepFields
 from exercises.toml_questions.steps.question_step import Context, Plan, QuestionStep
-from exercises.toml_questions.values import (
-    Value,
-)
+from exercises.toml_questions.values import Value
 
 
 class ProseStep(QuestionStep):

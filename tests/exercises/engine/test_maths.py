@@ -182,6 +182,15 @@ def test_cancelling_terms_do_not_excuse_a_known_mistake():
     assert (step.verdict, step.mistake) == ("wrong", "other-way")
 
 
+def test_a_mistake_is_marked_after_a_slip_that_makes_the_right_value_undefined():
+    def work(ask):
+        p = ask(Step("p", "p"), symbol("x", 1) / 4)
+        ask(Step("y", "y"), log(p), {Mistake("adds-one", "Take the log.", main=True): p + 1})
+
+    step = stepmark.mark(problem_of(work), {"p": -2, "y": -1}, method_cost=0.25).steps["y"]
+    assert (step.verdict, step.mistake) == ("wrong", "adds-one")
+
+
 def test_a_tiny_divisor_cannot_explain_any_answer():
     problem = problem_of(lambda ask: ask(Step("y", "It"), 0.01 / exp(symbol("x", -5))))
     assert [verdict(problem, {"y": y}) for y in (1.48, 1.0, 9.0)] == ["correct", "wrong", "wrong"]
