@@ -1,7 +1,7 @@
 """How each operation passes a gradient back to its operands, rightly or by some mistake."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from functools import cache, partial
 
 from exercises.authoring import Mistake
 from exercises.engine.maths import Expression, sigmoid, symbol
@@ -58,30 +58,49 @@ def side_of_zero(number: float) -> int:
     return 0 if abs(number) < 1e-9 else 1 if number > 0 else -1
 
 
-@dataclass(frozen=True)
 class ChainRule:
-    """`values` are those of the forward pass."""
+    """Passes gradients back through the `nodes`, whose `values` are those of the forward pass."""
 
-    values: Mapping[str, Expression]
-    relu_at_zero: float
-    mistake: Mistake | None = None
+    def __init__(
+        self, nodes: Mapping[str, Term], values: Mapping[str, Expression], relu_at_zero: float
+    ) -> None:
+        self.nodes, self.values, self.relu_at_zero = nodes, values, relu_at_zero
+        self._value_of = cache(partial(evaluate, values=values))
 
-    def flows(
-        self, term: Term, gradient: Expression, to: str, output: Expression | None = None
+    def users(self, name: str) -> list[str]:
+        """The nodes whose formulas use this name."""
+        return [user for user, term in self.nodes.items() if name in names_in(term)]
+
+    def branches(
+        self, name: str, gradients: Mapping[str, Expression], mistake: Mistake | None = None
+    ) -> list[Expression]:
+        """The gradient at each use of `name`, given those of the nodes that use it."""
+        return [
+            flow
+            for user in self.users(name)
+            for flow in self._flows(
+                name, self.nodes[user], self.values[user], gradients[user], mistake
+            )
+        ]
+
+    def _flows(
+        self, to: str, term: Term, output: Expression, gradient: Expression, mistake: Mistake | None
     ) -> Iterator[Expression]:
-        """What reaches each use of the name `to` in a term. `output` is the term's value."""
-        if term == to:
+        """What reaches each use of the name `to` in a term, whose value is `output`."""
+        if not isinstance(term, Apply):
             yield gradient
-        elif isinstance(term, Apply):
-            output = evaluate(term, self.values) if output is None else output
-            for at, operand in enumerate(term.operands):
-                if to in names_in(operand):
-                    yield from self.flows(operand, self._passed(term, at, gradient, output), to)
+            return
+        errs = mistake is not None and MISTAKE_AT.get(term.operation) == mistake
+        for at, operand in enumerate(term.operands):
+            if to in names_in(operand):
+                passed = self._passed(term, at, gradient, output, errs)
+                yield from self._flows(to, operand, self._value_of(operand), passed, mistake)
 
-    def _passed(self, term: Apply, at: int, gradient: Expression, output: Expression) -> Expression:
-        operands = [evaluate(each, self.values) for each in term.operands]
-        own, other = operands[at], operands[at - 1]
-        errs = self.mistake is not None and MISTAKE_AT.get(term.operation) == self.mistake
+    def _passed(
+        self, term: Apply, at: int, gradient: Expression, output: Expression, errs: bool
+    ) -> Expression:
+        """The gradient of the term's operand `at`. If `errs`, with the operation's mistake."""
+        own, other = self._value_of(term.operands[at]), self._value_of(term.operands[at - 1])
         match term.operation:
             case "+":
                 return gradient

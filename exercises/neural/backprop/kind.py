@@ -1,6 +1,6 @@
 """A forward pass through a small computation graph, and the gradients back through it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial, reduce
 from operator import add
 from random import Random
@@ -27,7 +27,7 @@ from exercises.authoring import (
 from exercises.engine.maths import Expression, stack, symbol
 from exercises.engine.mistakes import as_main
 from exercises.neural.backprop.chain_rule import MISTAKE_AT, ONE, ChainRule
-from exercises.neural.backprop.formulas import evaluate, latex, names_in, operations_in
+from exercises.neural.backprop.formulas import evaluate, latex, operations_in
 from exercises.neural.backprop.givens import Backprop, Options, draw_graph
 
 LOCAL_ONLY = Mistake(
@@ -93,7 +93,7 @@ def work(given: Backprop, ask: Ask) -> None:
 
     # A large gradient magnifies a rounded slope's error, so ask for figures and not decimals.
     figures = 3 if operations_in(given.nodes.values()) & SMOOTH else None
-    gradients = {given.output: ONE}
+    rule, gradients = ChainRule(given.nodes, values, given.relu_at_zero), {given.output: ONE}
     for line, name in reversed(list(enumerate(given.nodes, 1))[:-1]):
         sign = derivative(given, name)
         step = Step(
@@ -104,67 +104,46 @@ def work(given: Backprop, ask: Ask) -> None:
             symbol=sign,
             figures=figures,
         )
-        (gradient,) = backward(given, values, gradients, [name])
-        gradients[name] = ask(
-            step, gradient, partial(mistakes, given, values, {**gradients}, [name])
-        )
+        branches = {name: rule.branches(name, gradients)}
+        wrong = partial(mistakes, rule, {**gradients}, branches)
+        gradients[name] = ask(step, reduce(add, branches[name]), wrong)
 
-    wanted = list(given.wanted)
     step = Step(
         "gradients",
         f"The derivative of ${latex(given.output)}$ with respect to each of these inputs.",
         Grid(given.wanted),
-        weight=1.5 * len(wanted),
+        weight=1.5 * len(given.wanted),
         role="final",
         hints=(CHAIN_RULE,),
         symbol="g",
         figures=figures,
     )
-    by_input = stack(dict(zip(wanted, backward(given, values, gradients, wanted), strict=True)))
-    written = ask(step, by_input, partial(mistakes, given, values, gradients, wanted))
+    branches = {name: rule.branches(name, gradients) for name in given.wanted}
+    by_input = stack({name: reduce(add, each) for name, each in branches.items()})
+    written = ask(step, by_input, partial(mistakes, rule, gradients, branches))
     if given.rate:
         ask_update(given, ask, written)
 
 
-def backward(
-    given: Backprop,
-    values: Values,
-    gradients: Values,
-    names: list[str],
-    mistake: Mistake | None = None,
-) -> list[Expression]:
-    """Each name's gradient, from those of the nodes that use it."""
-    rule = ChainRule(values, given.relu_at_zero, mistake)
-
-    def gradient(name: str) -> Expression:
-        branches = [
-            flow
-            for user, term in given.nodes.items()
-            if name in names_in(term)
-            for flow in rule.flows(
-                term, ONE if mistake == LOCAL_ONLY else gradients[user], name, values[user]
-            )
-        ]
-        if mistake in (FIRST_BRANCH, LAST_BRANCH):
-            return branches[0 if mistake == FIRST_BRANCH else -1]
-        return reduce(add, branches)
-
-    return list(map(gradient, names))
-
-
 def mistakes(
-    given: Backprop, values: Values, gradients: Values, names: list[str]
+    rule: ChainRule, gradients: Values, branches: Mapping[str, list[Expression]]
 ) -> dict[Mistake, Any]:
-    """The mistakes that change the gradients of `names`, with the gradients that they give."""
+    """The mistakes that change the gradient of a name in `branches`, with what each gives."""
 
-    def under(mistake: Mistake | None) -> Any:
-        return np.array([each.value for each in backward(given, values, gradients, names, mistake)])
+    def summed(flows: Iterable[list[Expression]]) -> Any:
+        return np.array([sum(flow.value for flow in each) for each in flows])
 
-    users = [term for term in given.nodes.values() if set(names) & set(names_in(term))]
-    operations = operations_in(users)
-    at_hand = [mistake for operation, mistake in MISTAKE_AT.items() if operation in operations]
-    right = under(None)
-    found = {each: under(each) for each in (LAST_BRANCH, LOCAL_ONLY, *at_hand, FIRST_BRANCH)}
+    ones = dict.fromkeys(gradients, ONE)
+    operations = operations_in(rule.nodes[user] for name in branches for user in rule.users(name))
+    found = {
+        LAST_BRANCH: summed(each[-1:] for each in branches.values()),
+        LOCAL_ONLY: summed(rule.branches(name, ones) for name in branches),
+    }
+    for operation, mistake in MISTAKE_AT.items():
+        if operation in operations:
+            found[mistake] = summed(rule.branches(name, gradients, mistake) for name in branches)
+    found[FIRST_BRANCH] = summed(each[:1] for each in branches.values())
+    right = summed(branches.values())
     return {
         each: wrong.squeeze() for each, wrong in found.items() if abs(wrong - right).max() > 1e-9
     }

@@ -1,12 +1,12 @@
 """Probabilistic CKY, which keeps the best way to make each entry, and the inside algorithm."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial, reduce
-from math import isclose
+from itertools import compress
+from math import isclose, prod
 from operator import add, mul
 from typing import Any, Literal, Self
 
-import numpy as np
 from pydantic import model_validator
 
 from exercises.authoring import (
@@ -69,6 +69,7 @@ Scores = Literal["probabilities", "log2", "ln"]
 FIGURES = 3
 # A chart's numbers, as expressions or plain.
 Numbers = Mapping[Entry, Any]
+Fold = Callable[[Iterable[float]], float]
 
 
 class Scoring(Parsing):
@@ -142,10 +143,13 @@ def work(given: Scoring, ask: Ask) -> None:
         _ask_for_best_parse(given, chart, ask)
 
 
+def _rule_score(given: Scoring, way: Way) -> Expression:
+    probability = symbol("P", given.rules[str(way.rule)])
+    return log(probability, BASE_OF_SCORES[given.scores]) if given.in_logs else probability
+
+
 def _terms(given: Scoring, way: Way, chart: Numbers) -> list[Any]:
-    rule = symbol("P", given.rules[str(way.rule)])
-    rule = log(rule, BASE_OF_SCORES[given.scores]) if given.in_logs else rule
-    return [rule, *(chart[child] for child in way.children)]
+    return [_rule_score(given, way), *(chart[child] for child in way.children)]
 
 
 def _score(given: Scoring, way: Way, chart: Numbers) -> Any:
@@ -176,25 +180,31 @@ def _row_step(given: Scoring, length: int, entries: Sequence[Entry]) -> Step:
 
 
 def _wrong_rows(given: Scoring, chart: Numbers, entries: Sequence[Entry]) -> dict[Mistake, Any]:
-    join, wrong_join = (np.sum, np.prod) if given.in_logs else (np.prod, np.sum)
-    fold = np.max if given.task == "best" else np.sum
-
-    def row(score: Callable[[Way, list[float]], Any], fold: Callable[..., Any] = fold) -> Any:
-        known = dict(chart)
-        for entry in entries:
-            ways = given.forest[entry]
-            known[entry] = fold([score(w, [*map(float, _terms(given, w, known))]) for w in ways])
-        return _by_span(known, entries)
-
-    def rightly(_: Way, terms: list[float]) -> Any:
-        return join(terms)
-
-    def without_words(way: Way, terms: list[float]) -> Any:
-        is_phrase = [end - start > 1 for _, (start, end) in way.children]
-        return join(terms, where=[True, *is_phrase])
-
     if not chart:
         return {}
+    join: Fold = sum if given.in_logs else prod
+    wrong_join: Fold = prod if given.in_logs else sum
+    fold: Fold = max if given.task == "best" else sum
+    shorter = {entry: float(number) for entry, number in chart.items()}
+    ways = [way for entry in entries for way in given.forest[entry]]
+    rules = {way: float(_rule_score(given, way)) for way in ways}
+
+    def row(score: Callable[[Way, list[float]], float], fold: Fold = fold) -> Any:
+        known = dict(shorter)
+        for entry in entries:
+            known[entry] = fold(
+                score(way, [rules[way], *(known[child] for child in way.children)])
+                for way in given.forest[entry]
+            )
+        return _by_span(known, entries)
+
+    def rightly(_: Way, terms: list[float]) -> float:
+        return join(terms)
+
+    def without_words(way: Way, terms: list[float]) -> float:
+        is_phrase = [end - start > 1 for _, (start, end) in way.children]
+        return join(compress(terms, [True, *is_phrase]))
+
     wrong = {
         NO_LEXICAL: row(without_words),
         NO_RULE: row(lambda _, terms: join(terms[1:])),
@@ -206,12 +216,12 @@ def _wrong_rows(given: Scoring, chart: Numbers, entries: Sequence[Entry]) -> dic
         return wrong
     choosing = {}
     if not given.in_logs:
-        mistake, other_fold = (SUMS, np.sum) if given.task == "best" else (MAXIMISES, np.max)
-        choosing = {mistake: row(rightly, other_fold)}
+        is_best = given.task == "best"
+        choosing = {SUMS: row(rightly, sum)} if is_best else {MAXIMISES: row(rightly, max)}
     # The other mistakes have already shown in shorter spans. If one gives nearly the same row as
     # mixing up sum and maximum, it is left out here.
     distinct = {m: r for m, r in wrong.items() if not any(_alike(r, c) for c in choosing.values())}
-    return choosing | distinct | {KEEPS_WORST: row(rightly, np.min)}
+    return choosing | distinct | {KEEPS_WORST: row(rightly, min)}
 
 
 def _alike(one: Mapping[Span, Any], other: Mapping[Span, Any]) -> bool:
