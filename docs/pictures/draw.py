@@ -1,95 +1,110 @@
-"""Draws the README's pictures from real output. Usage: python docs/pictures/draw.py"""
+"""Redraws the pictures of the README and the walkthroughs from real output.
 
-import json
+Usage: python -m docs.pictures.draw [NAME...], where a NAME is one of `SCENES`. It needs the
+`test` extra and Chromium. Students, and their handwriting, are simulated.
+"""
+
+import csv
 import os
 import subprocess
 import sys
-import tempfile
+from collections.abc import Iterator
+from contextlib import chdir
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-import pexpect
-import pypdfium2
-import typst
-from PIL import Image, ImageOps
-from rich.console import Console
-from rich.terminal_theme import MONOKAI
-from rich.text import Text
-
-import stepmark
-
-HERE = Path(__file__).parent
-COLUMNS = 100
-DRILL_SEED = 3
-
-TERMINAL = b"""
-#set page(width: auto, height: auto, margin: 12pt, fill: rgb("1c1c1c"))
-#set text(font: "DejaVu Sans Mono", size: 9pt, top-edge: 0.93em, bottom-edge: -0.24em)
-#let lines = json(bytes(sys.inputs.lines))
-#stack(..lines.map(line => box(height: 1.17em, for (words, ink, bold) in line {
-  text(fill: rgb(ink), weight: if bold { "bold" } else { "regular" }, words.replace(" ", "\\u{a0}"))
-})))
-"""
+from docs.pictures.browser import opened, screenshot
+from docs.pictures.images import framed, pdf_page, save, side_by_side, stacked, without_empty_foot
+from docs.pictures.terminal import drill_transcript, terminal_picture
+from tests.docs.manual import ROOT, Code, code_in
+from tests.docs.walkthrough import follow
 
 
-def terminal_picture(ansi: str, path: Path) -> None:
-    console, lines = Console(width=COLUMNS), []
-    for line in Text.from_ansi(ansi).split():
-        lines.append([])
-        for words, style, _ in line.render(console):
-            coloured = style and style.color
-            ink = style.color.get_truecolor(MONOKAI).hex if coloured else "#e4e4e4"
-            lines[-1].append(
-                (words, "#9a9a9a" if style and style.dim else ink, (style and style.bold) or False)
-            )
-    inputs = {"lines": json.dumps(lines)}
-    path.write_bytes(typst.compile(TERMINAL, format="png", ppi=130, sys_inputs=inputs))
+def run(*words: str) -> None:
+    subprocess.run([sys.executable, "-m", "stepmark", *words], check=True)
 
 
-def sheet_picture(pdf: Path, pages: list[int], path: Path) -> None:
-    with pypdfium2.PdfDocument(pdf) as sheet:
-        drawn = [sheet[page].render(1.1, grayscale=True).to_pil() for page in pages]
-    framed = [ImageOps.expand(page, 3, "silver") for page in drawn]
-    row = Image.new("L", (framed[0].width * len(framed), framed[0].height))
-    for index, page in enumerate(framed):
-        row.paste(page, (index * page.width, 0))
-    row.save(path, optimize=True)
+def blocks_of(walkthrough: str) -> Iterator[Code]:
+    return code_in(ROOT / "docs" / "walkthroughs" / f"{walkthrough}.md")
 
 
-def output_of(*words: str) -> str:
-    colourful = os.environ | {"FORCE_COLOR": "1", "COLUMNS": str(COLUMNS), "TERM": "xterm"}
-    return subprocess.check_output(
-        [sys.executable, "-m", "stepmark", *words],
-        env=colourful,
-        text=True,
-        stderr=subprocess.DEVNULL,
-    )
+def follow_until(blocks: Iterator[Code], start: str) -> None:
+    """Up to and including the block that starts with these words."""
+    for code in blocks:
+        follow(code)
+        if code.language and code.text.startswith(start):
+            return
+    raise ValueError(f"No block of the walkthrough starts with {start!r}.")
 
 
-def drill_transcript() -> str:
-    """A student leaves out the scaling, asks for a hint, and uses the calculator."""
-    problem = stepmark.generate("attention", DRILL_SEED, "easy")
-    key, width = problem.key(), len(problem.givens.K[0])
-    scores, scaled = ([" ".join(map(str, row)) for row in key[s]] for s in ("scores", "scaled"))
-    lines = [*scores, *scores, "?", f"= {key['scores'][0][0]}/sqrt({width})", *scaled]
-    words = ["drill", "attention", "--seed", str(DRILL_SEED), "--difficulty", "easy"]
-    transcript = f"$ stepmark {' '.join(words)}\n"
-    with tempfile.TemporaryDirectory() as home:
-        settings = os.environ | {"STEPMARK_HOME": home, "COLUMNS": "80", "TERM": "xterm"}
-        command = ["-m", "stepmark", *words]
-        with pexpect.spawn(sys.executable, command, env=settings, encoding="utf-8") as child:
-            for line in [*lines, "quit"]:
-                child.expect(r"> \Z")
-                transcript += child.before + child.after
-                child.sendline(line)
-            child.expect(pexpect.EOF)
-    return transcript.replace("\r", "")
+def first_exam() -> None:
+    blocks = blocks_of("first-exam")
+    follow_until(blocks, "stepmark scan")
+    sheet = pdf_page("midterm/handout/001.pdf", 2, scale=1.1, share=0.67)
+    key = pdf_page("midterm/keys/001.pdf", 1, scale=1.1, share=0.67)
+    save(side_by_side(framed(sheet), framed(key)), "first-exam-sheet")
+    with opened("serve", "midterm") as page:
+        page.goto("/staff/scans/boxes")
+        save(framed(screenshot(page, 1280, 480)), "first-exam-box")
+        page.locator("#grid input").last.fill("0.04")  # This box was misread.
+        page.keyboard.press("Enter")
+        page.locator("#grid input").first.wait_for(state="detached")
+        page.goto("/staff/review/q3")
+        for _ in range(2):  # The two answers come in either order.
+            page.wait_for_timeout(1500)
+            is_handwritten = page.locator("main img").count()
+            page.keyboard.press("2" if is_handwritten else "1")
+            if is_handwritten:
+                save(framed(screenshot(page, 1280, 640)), "first-exam-rubric")
+            page.keyboard.press("Enter")
+        page.wait_for_timeout(1500)
+    follow_until(blocks, "$ stepmark attendance")
+    marked = pdf_page("midterm/results/feedback/002.pages.pdf", 2, scale=1.4, share=0.32)
+    save(framed(marked), "first-exam-marked")
 
+
+def own_question() -> None:
+    follow_until(blocks_of("own-question"), "$ stepmark grade")
+    with opened("preview", "speculative.toml", "--no-browser") as page:
+        page.locator("#key img, #key svg").first.wait_for()
+        save(framed(screenshot(page, 1200, 430)), "own-question-preview")
+    feedback = pdf_page("quiz/results/feedback/001.pdf", 1, scale=1.3, share=0.9)
+    save(framed(without_empty_foot(feedback)), "own-question-feedback")
+
+
+def overview() -> None:
+    """A page of a whole exam, beside a student's term and the instructor's gradebook."""
+    exam = str(ROOT / "examples" / "midterm" / "exam.toml")
+    run("build", exam, "--variants", "1", "--no-keys", "--out", "midterm")
+    run("demo", "term", "--term")
+    with opened("serve", "term") as page:
+        page.goto("/staff/gradebook")
+        gradebook = screenshot(page, 1150, 620)
+        with Path("term/links.csv").open(encoding="utf-8-sig") as links:
+            page.goto(next(csv.DictReader(links))["link"])
+        student = screenshot(page, 1150, 620)
+    term = stacked(framed(student), framed(gradebook))
+    sheet = framed(pdf_page("midterm/handout/001.pdf", 2))
+    term.thumbnail((term.width, sheet.height))
+    save(side_by_side(sheet, term), "overview")
+
+
+def practice() -> None:
+    save(terminal_picture(drill_transcript()), "drill")
+    with opened("serve") as page:
+        page.goto("/practice/cle/medium/1/solution")
+        page.set_viewport_size({"width": 1200, "height": 700})
+        page.click("#next-step")
+        cycle = page.locator("article.step").nth(1)
+        cycle.get_by_role("button", name="Forward").click()
+        cycle.evaluate("step => step.scrollIntoView()")
+        save(screenshot(page, 1200, 700), "practice")
+
+
+SCENES = {scene.__name__: scene for scene in (first_exam, own_question, overview, practice)}
 
 if __name__ == "__main__":
-    terminal_picture(drill_transcript(), HERE / "drill.png")
-    with tempfile.TemporaryDirectory() as folder:
-        script = output_of("demo", folder)
-        sheet_picture(Path(folder, "handout", "sim01.pdf"), [1, 3, 5], HERE / "sheet.png")
-    questions = script.split("\n\n")[1:6]
-    faulty = [question for question in questions if "partial" in question or "wrong" in question]
-    terminal_picture("\n\n".join(faulty), HERE / "marked-script.png")
+    os.environ["PYTHONPATH"] = str(ROOT)
+    for name in sys.argv[1:] or SCENES:
+        with TemporaryDirectory() as folder, chdir(folder):
+            SCENES[name]()

@@ -1,4 +1,4 @@
-"""Draws docs/reference/gallery.md from real sheets. Usage: python docs/pictures/gallery.py"""
+"""Draws docs/reference/gallery.md from real sheets. Usage: python -m docs.pictures.gallery"""
 
 import subprocess
 import sys
@@ -14,7 +14,7 @@ HERE = Path(__file__).parent
 OPENING = """# Gallery
 
 One easy problem of each kind, as its first page prints. [Kinds](kinds.md) has the options
-that they share, and [examples/](../examples) has whole exams.
+that they share, and [examples/](../../examples) has whole exams.
 """
 
 

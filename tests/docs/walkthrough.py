@@ -16,6 +16,8 @@ from click.testing import CliRunner
 from stepmark.cli.main import main
 from tests.docs.commands import can_run, commands_in
 from tests.docs.manual import Code
+from tests.support.piles import Script
+from tests.support.scanning import write_pile
 
 INSTALLERS = {"pip", "pipx", "uv"}
 
@@ -40,10 +42,18 @@ def follow(code):
             can_run(code, words)  # A sentence only mentions a command, but its flags must exist.
 
 
+def _fill_in_by_hand(folder, pile):
+    """first-exam.md asks the reader to sit Student Two's sheet, and to get one number wrong."""
+    written = {("q1", "total"): 0.96, ("q3", "answer"): "Large scores saturate softmax"}
+    write_pile(pile, Script("002", written, folder=folder).pages)
+
+
 def _run(code, line):
     for words in commands_in(Code(code.page, code.line, "sh", line)):
         if not can_run(code, words):
             return ""
+        if words[0] == "scan":
+            _fill_in_by_hand(folder=words[1], pile=words[2])
         result = CliRunner().invoke(main, words, catch_exceptions=False)
         assert result.exit_code == 0, f"{code}: {line}\n{result.output}"
         return result.output
