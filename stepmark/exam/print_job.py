@@ -11,6 +11,7 @@ from stepmark.exam.folder import ExamFolder
 from stepmark.exam.papers import overrides, paper_for
 from stepmark.exam.sheet_draws import digest
 from stepmark.store.records import Layout, Output, Sheet
+from templates.print.compact import as_laid_out
 from templates.print.large_print import enlarged_layout, enlarged_pdf
 from templates.print.papers import answer_file, typst_source
 from templates.print.typst_pdf import typeset
@@ -79,7 +80,8 @@ def are_current(
 
 
 def print_one(job: Job) -> Printed:
-    paper, folder = paper_for(job.definition, job.sheet, job.label), overrides(job.definition)
+    paper = as_laid_out(paper_for(job.definition, job.sheet, job.label))
+    folder = overrides(job.definition)
     printed = Printed(answer_file(paper, folder))
     for name, path in job.pdfs.items():
         source = typst_source(name, paper, folder)

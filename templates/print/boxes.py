@@ -2,16 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import accumulate, zip_longest
 from math import ceil
 from typing import Literal, NamedTuple, TypeVar, cast
 
-from exercises.engine.shapes import (
-    Field,
-    Form,
-    Shape,
-)
+from exercises.engine.cached import cached_property
+from exercises.engine.shapes import Field, Form, Shape
 from templates.print.figures import PAGE_WIDTH, Label, text_width
 
 GUTTER = 1.2
@@ -76,7 +73,7 @@ class BoxTable:
             for column in zip(*self.rows, strict=True)
         ]
 
-    @property
+    @cached_property
     def width(self) -> float:
         return sum(width + GUTTER for width in self.widths)
 

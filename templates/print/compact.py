@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
 from math import ceil
 
 from exercises.engine.blocks import Beside, Block, Formula, Graph, Lines, Matrix, Parse, Table, Text
+from exercises.engine.cached import cached_property
 from exercises.engine.plain_text import plain_text
 from templates.print.boxes import BoxTable
 from templates.print.figures import PAGE_WIDTH, text_width
 from templates.print.page_fit import shares_a_row
-from templates.print.views import Field, Part, QuestionView
+from templates.print.views import Field, Paper, Part, QuestionView
 
 PROMPT_COLUMN = 54
 LINE = 4.4
@@ -34,7 +34,7 @@ class Band:
     continues: bool = False
     sticks: bool = False
 
-    @property
+    @cached_property
     def height(self) -> float:
         return max(map(_height, self.parts))
 
@@ -75,8 +75,10 @@ class CompactQuestion(QuestionView):
     def may_be_tall(self) -> bool:
         """Whether the statement and the first band might not fit on one page."""
         is_own = self.intro or self.picture or (self.opens and self.opens.instructions)
-        most = HEADINGS + sum(map(_most_height, self.statement)) + self.bands[0].height
-        return bool(is_own) or most > SURE_TO_FIT
+        most = HEADINGS + sum(map(_most_height, self.statement))
+        # Too low a guess at the two together would only leave a gap, so it need not be generous.
+        likely = 0.7 * most + self.bands[0].height
+        return bool(is_own) or max(most, likely) > SURE_TO_FIT
 
     @cached_property
     def bands(self) -> list[Band]:
@@ -95,7 +97,16 @@ class CompactQuestion(QuestionView):
         return LINE * width / PROMPT_COLUMN <= _box_height(field) + LINE
 
 
-def compacted(question: QuestionView) -> CompactQuestion:
+def as_laid_out(paper: Paper) -> Paper:
+    """A compact paper's questions become compact ones, once: they keep what they work out."""
+    if not paper.is_compact:
+        return paper
+    return replace(paper, questions=list(map(_compacted, paper.questions)))
+
+
+def _compacted(question: QuestionView) -> CompactQuestion:
+    if isinstance(question, CompactQuestion):
+        return question
     return CompactQuestion(*(getattr(question, each.name) for each in fields(question)))
 
 

@@ -13,6 +13,7 @@ from exercises.engine.blocks import Block, Text
 from exercises.engine.plain_text import plain_text
 from templates.environment import render
 from templates.feedback import Feedback
+from templates.print.comparisons import comparisons
 from templates.print.papers import typst_source
 from templates.print.views import Paper
 from templates.terminal.blocks import drawn
@@ -30,7 +31,12 @@ def feedback_source(
 ) -> dict[str, str | bytes]:
     """The files of the PDF, by name."""
     data = to_json(feedback.script).decode()
-    values = {"feedback": feedback, "size": paper.size, "has_long_words": _LONG_WORD.search(data)}
+    values = {
+        "feedback": feedback,
+        "size": paper.size,
+        "has_long_words": _LONG_WORD.search(data),
+        "comparisons": comparisons,
+    }
     return typst_source("feedback", paper, overrides, **values) | {"script.json": data}
 
 

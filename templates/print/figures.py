@@ -49,15 +49,16 @@ class Figure:
 
 
 @lru_cache(maxsize=4096)
+def _letter_width(letter: str) -> float:
+    if unicodedata.east_asian_width(letter) in "WF":
+        return 3.6
+    return 2.6 if letter.isupper() or letter in "mw" else 1.2 if letter in "iljtfr" else 1.8
+
+
+@lru_cache(maxsize=4096)
 def text_width(text: str) -> float:
     """An estimate at 10 points, on the generous side."""
-
-    def letter_width(letter: str) -> float:
-        if unicodedata.east_asian_width(letter) in "WF":
-            return 3.6
-        return 2.6 if letter.isupper() or letter in "mw" else 1.2 if letter in "iljtfr" else 1.8
-
-    return sum(map(letter_width, text))
+    return sum(map(_letter_width, text))
 
 
 def node_width(name: str) -> float:
@@ -81,23 +82,37 @@ def graph_figure(graph: Graph) -> Figure | None:
     """Nodes on an ellipse, with ROOT at the top, and each score where it is least crowded."""
     if len(graph.scores) > MOST_DRAWN_ARCS or len(graph.nodes) > 7:
         return None
-    count = len(graph.nodes)
+    plain = _plain_graph(tuple(graph.nodes), tuple(graph.scores.items()))
+    if not graph.stressed:
+        return plain
+    figure, scores = Figure(plain.width, plain.height), len(graph.scores)
+    for arc, arrow, label in zip(graph.scores, plain.arrows, plain.labels[:scores], strict=True):
+        stressed = arc in graph.stressed
+        (figure.stressed_arrows if stressed else figure.arrows).append(arrow)
+        figure.labels.append(label._replace(stressed=stressed))
+    figure.labels += plain.labels[scores:]
+    return figure
+
+
+@lru_cache(maxsize=8)
+def _plain_graph(names: tuple[str, ...], scored: tuple[tuple[Arc, float], ...]) -> Figure:
+    """Kept, since a key draws its sheet's graph twice more."""
+    count, scores = len(names), dict(scored)
     across, down = {2: (14, 11), 3: (22, 17), 4: (28, 23), 5: (33, 29)}.get(count, (39, 33))
     turns = np.exp(-2j * pi * np.arange(count) / count) * -1j
     places = across * turns.real + 1j * down * turns.imag
-    widths = np.array([node_width(node) for node in graph.nodes])
+    widths = np.array([node_width(node) for node in names])
     places -= complex((places.real - widths / 2).min(), places.imag.min() - 3.5)
     figure = Figure(float((places.real + widths / 2).max()), float(places.imag.max()) + 5)
-    nodes = dict(zip(graph.nodes, zip(places.tolist(), widths.tolist(), strict=True), strict=True))
+    nodes = dict(zip(names, zip(places.tolist(), widths.tolist(), strict=True), strict=True))
 
     curves = [
-        _curve(*nodes[arc.head], *nodes[arc.dependent], Arc(*arc[::-1]) in graph.scores)
-        for arc in graph.scores
+        _curve(*nodes[arc.head], *nodes[arc.dependent], Arc(*arc[::-1]) in scores) for arc in scores
     ]
-    for arc, curve, spot in zip(graph.scores, curves, _clear_spots(curves), strict=True):
-        stressed, score = arc in graph.stressed, signed(printed(graph.scores[arc]))
-        (figure.stressed_arrows if stressed else figure.arrows).append(_arrow(curve))
-        figure.labels.append(Label(_point(spot), 1.6 * len(score) + 0.7, score, "score", stressed))
+    for arc, curve, spot in zip(scores, curves, _clear_spots(curves), strict=True):
+        score = signed(printed(scores[arc]))
+        figure.arrows.append(_arrow(curve))
+        figure.labels.append(Label(_point(spot), 1.6 * len(score) + 0.7, score, "score"))
     figure.labels += [Label(_point(at), width, node, "node") for node, (at, width) in nodes.items()]
     return figure
 

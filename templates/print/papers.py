@@ -2,14 +2,13 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from exercises.engine.plain_text import plain_text
 from exercises.engine.step import Step
 from grader.reading.typed_text import blank_lines
 from templates.environment import render
-from templates.print.compact import compacted
+from templates.print.compact import as_laid_out
 from templates.print.large_print import ZOOM
 from templates.print.own_pictures import with_own_pictures
 from templates.print.page_fit import arranged
@@ -18,20 +17,25 @@ from templates.print.views import Paper, QuestionView
 
 TypedLines = Callable[[QuestionView, Step], list[str]]
 
+# The templates that each document imports. They are the same for every student, and are kept in
+# files of their own so that Typst evaluates them once.
+PARTS = {"sheet": ("page", "flow", "cover"), "key": ("page", "flow"), "feedback": ("page", "marks")}
+
 
 def typst_source(
     name: str, paper: Paper, overrides: Path | None, **more: object
 ) -> dict[str, str | bytes]:
     """The files of the `sheet`, `key` or `feedback`, by name. Its template is given `more` too."""
-    parts = {"main": name, "page": "page"} | ({"cover": "cover"} if name == "sheet" else {})
     student = {"name": paper.name, "id": paper.student, "sheet": paper.sheet_code}
     zoom = ZOOM if paper.is_large and name == "sheet" else 1
-    if paper.is_compact and name == "sheet":
-        paper = replace(paper, questions=list(map(compacted, paper.questions)))
-    values = {"paper": paper, "arranged": arranged, "zoom": zoom, **more}
+    values = {"paper": as_laid_out(paper), "arranged": arranged, "zoom": zoom, **more}
+    parts = {f"{each}.typ": render(f"{each}.typ.j2", overrides, **values) for each in PARTS[name]}
+    if "flow.typ" in parts:  # Here, since a user's own flow.typ.j2 may import nothing.
+        parts["flow.typ"] = '#import "page.typ": *\n' + parts["flow.typ"]
     files: dict[str, str | bytes] = {
+        "main.typ": render(f"{name}.typ.j2", overrides, **values),
         "student.json": json.dumps(student, ensure_ascii=False),
-        **{f"{file}.typ": render(f"{t}.typ.j2", overrides, **values) for file, t in parts.items()},
+        **parts,
         **{f"picture-{each.number}": each.picture for each in paper.questions if each.picture},
         **{image_name(image): image for image in paper.images},
     }

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import groupby
 from string import ascii_lowercase
 from typing import TypeVar
 
 from exercises.engine.answer_blocks import answer_block
 from exercises.engine.blocks import Block, Lines, Text, joined, say
+from exercises.engine.cached import cached_property
 from exercises.engine.markup import text_of
 from exercises.engine.problem import Problem, form, key_steps, rounding_rule, statement
 from exercises.engine.step import Step
@@ -35,11 +35,11 @@ class Field:
             return LONE_ARITHMETIC_WIDTH
         return ARITHMETIC_WIDTH if self.arithmetic and self.step.slack else 0
 
-    @property
+    @cached_property
     def options(self) -> list[Block]:
         return option_blocks(self.step)
 
-    @property
+    @cached_property
     def is_narrow(self) -> bool:
         return not self.options and max(table.width for table in self.tables) < PAGE_WIDTH / 2 - 3
 
@@ -105,11 +105,11 @@ class QuestionView:
     is_bonus: bool = False
     arithmetic: bool = False
 
-    @property
+    @cached_property
     def statement(self) -> Sequence[Block]:
         return statement(self.problem)
 
-    @property
+    @cached_property
     def rounding(self) -> str:
         rule = rounding_rule(self.problem)
         is_unworked = self.arithmetic and any(step.slack for step in form(self.problem))
