@@ -59,7 +59,7 @@ def first_exam() -> None:
             page.keyboard.press("Enter")
         page.wait_for_timeout(1500)
     follow_until(blocks, "$ stepmark attendance")
-    marked = pdf_page("midterm/results/feedback/002.pages.pdf", 2, scale=1.4, share=0.32)
+    marked = pdf_page("midterm/results/feedback/002.pages.pdf", 2, scale=1.4, share=0.345)
     save(framed(marked), "first-exam-marked")
 
 

@@ -34,12 +34,17 @@ def follow(code):
     elif code.language == "console":
         for exchange in ("\n" + code.text).split("\n$ ")[1:]:
             line, *shown = exchange.splitlines()
-            printed = " ".join(_run(code, line).split())
+            printed = _spaced(_run(code, line))
             for each in shown:
-                assert each == "..." or " ".join(each.split()) in printed, f"{code}: {printed}"
+                assert each.strip() in ("", "...") or _spaced(each) in printed, f"{code}: {printed}"
     else:
         for words in commands_in(code):
             can_run(code, words)  # A sentence only mentions a command, but its flags must exist.
+
+
+def _spaced(text):
+    """So that wrapping and padding make no difference, and only whole words match."""
+    return f" {' '.join(text.split())} "
 
 
 def _fill_in_by_hand(folder, pile):
