@@ -72,21 +72,23 @@ def own_question() -> None:
     save(framed(without_empty_foot(feedback)), "own-question-feedback")
 
 
-def overview() -> None:
-    """A page of a whole exam, beside a student's term and the instructor's gradebook."""
+def term() -> None:
+    """The homework walkthrough's pictures, and the README's, which adds a page of an exam."""
     exam = str(ROOT / "examples" / "midterm" / "exam.toml")
     run("build", exam, "--variants", "1", "--no-keys", "--out", "midterm")
     run("demo", "term", "--term")
     with opened("serve", "term") as page:
         page.goto("/staff/gradebook")
+        save(framed(screenshot(page, 1060, 506)), "term-gradebook")
         gradebook = screenshot(page, 1150, 620)
         with Path("term/links.csv").open(encoding="utf-8-sig") as links:
             page.goto(next(csv.DictReader(links))["link"])
+        save(framed(screenshot(page, 760, 582)), "term-student")
         student = screenshot(page, 1150, 620)
-    term = stacked(framed(student), framed(gradebook))
+    pages = stacked(framed(student), framed(gradebook))
     sheet = framed(pdf_page("midterm/handout/001.pdf", 2))
-    term.thumbnail((term.width, sheet.height))
-    save(side_by_side(sheet, term), "overview")
+    pages.thumbnail((pages.width, sheet.height))
+    save(side_by_side(sheet, pages), "overview")
 
 
 def practice() -> None:
@@ -101,7 +103,7 @@ def practice() -> None:
         save(screenshot(page, 1200, 700), "practice")
 
 
-SCENES = {scene.__name__: scene for scene in (first_exam, own_question, overview, practice)}
+SCENES = {scene.__name__: scene for scene in (first_exam, own_question, term, practice)}
 
 if __name__ == "__main__":
     os.environ["PYTHONPATH"] = str(ROOT)
