@@ -9,7 +9,6 @@ import numpy as np
 
 from exercises.authoring import Ask, Mistake, Row, Rows, Step
 from exercises.engine.maths import Expression, relu, sigmoid, symbol, tanh
-from exercises.engine.maths.vectors import NO_BIAS, TRANSPOSES
 from exercises.transformers.head import Role, Wrong
 from exercises.transformers.matrices import boxes
 
@@ -17,6 +16,11 @@ LOSES_SIGN = Mistake(
     "loses-sign",
     "You took a negative number times a negative number as negative. That product is positive.",
 )
+TRANSPOSES = Mistake(
+    "transposes-weights",
+    "You multiplied by the rows of the weight matrix. Each unit's weights are one of its columns.",
+)
+NO_BIAS = Mistake("no-bias", "You left out the bias. Add it to the weighted sums.")
 BIAS_AFTER = Mistake(
     "bias-after-activation",
     "You added the bias after the activation. Add it first, and apply the activation to the total.",

@@ -23,9 +23,9 @@ from exercises.authoring import (
     printed,
     say,
 )
-from exercises.engine.log_base import LOG_SIGNS, LogBase, likeliest_wrong_base
 from exercises.engine.maths import Expression, either, exp, log, mean, sigmoid, symbol, total
-from exercises.engine.three_decimals import ThreeDecimals
+from exercises.log_base import LOG_SIGNS, LogBase, likeliest_wrong_base
+from exercises.three_decimals import ThreeDecimals
 
 NO_REFERENCE = Mistake(
     "no-reference",

@@ -43,8 +43,8 @@ from exercises.classification.logistic_regression.labels import (
     review_classes,
 )
 from exercises.classification.logistic_regression.options import Batch, Options
-from exercises.engine.log_base import LOG_SIGNS
 from exercises.engine.maths import Expression, log, sigmoid, stage, symbol, total, where
+from exercises.log_base import LOG_SIGNS
 
 FLIPS_SIGMOID = Mistake(
     "flips-sigmoid", "You lost the minus sign in the sigmoid. It is 1 / (1 + exp(−z)).", main=True

@@ -9,8 +9,8 @@ import numpy as np
 from exercises.authoring import Ask, Grid, Mistake, Step, Text, printed, say
 from exercises.classification.logistic_regression.examples import Examples
 from exercises.classification.logistic_regression.options import Penalty, Rate
-from exercises.engine.log_base import LOGARITHMS, LogBase
 from exercises.engine.maths import Expression, symbol, where
+from exercises.log_base import LOGARITHMS, LogBase
 
 NO_BIAS = Mistake("no-bias", "You left out the bias. Add it to the weighted sum.", main=True)
 REVERSES_ERROR = Mistake(

@@ -41,9 +41,9 @@ from exercises.classification.logistic_regression.examples import (
 )
 from exercises.classification.logistic_regression.options import Options
 from exercises.classification.reviews import CLASSES
-from exercises.engine.log_base import LOG_SIGNS, LOGARITHMS, LogBase
 from exercises.engine.maths import Expression, log, softmax, stage, symbol
 from exercises.errors import quoted, suggestion
+from exercises.log_base import LOG_SIGNS, LOGARITHMS, LogBase
 
 SUMS_ALL_CLASSES = Mistake(
     "sums-all-classes", "You added a loss for every class. Only the label's probability counts."

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from exercises.authoring import Conventions, Real
-from exercises.engine.log_base import LogBase
+from exercises.log_base import LogBase
 
 Features = Literal["counts", "presence"]
 Batch = Literal["sum", "mean"]

@@ -1,5 +1,6 @@
 """One pass of the binary perceptron."""
 
+from dataclasses import replace
 from random import Random
 from typing import Annotated, Any, Literal
 
@@ -37,8 +38,8 @@ from exercises.classification.logistic_regression.labels import (
 )
 from exercises.classification.logistic_regression.options import Options, Rate, ZeroScore
 from exercises.engine.maths import Expression, dot, symbol
-from exercises.engine.mistakes import as_main
 
+MINOR_NO_BIAS = replace(NO_BIAS, main=False)
 STALE_WEIGHTS = Mistake(
     "stale-weights",
     "You scored with the starting weights. Use the weights as the last example left them.",
@@ -124,7 +125,7 @@ def ask_score(given: Perceptron, ask: Ask, weights: Expression, x: Expression) -
     score = dot(weights, x)
     mistakes = {STALE_WEIGHTS: x.value @ given.parameters}
     if given.b is not None:
-        mistakes[as_main(NO_BIAS, False)] = score.value - weights.value[-1]
+        mistakes[MINOR_NO_BIAS] = score.value - weights.value[-1]
     hints = ("Use the latest weights.", rf"$z = w \cdot x{' + b' * (given.b is not None)}$.")
     step = Step("score", "Its score.", Number(), weight=0.5, hints=hints, symbol="z", exact=True)
     return float(ask(step, score, visible_mistakes(mistakes, score)))

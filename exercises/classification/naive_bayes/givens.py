@@ -9,8 +9,8 @@ from pydantic import AfterValidator, Field, model_validator
 
 from exercises.authoring import Conventions, Real, Words
 from exercises.classification.class_names import ClassName, require_distinct
-from exercises.engine.log_base import LogBase
 from exercises.errors import quoted
+from exercises.log_base import LogBase
 
 UNK = "UNK"
 MOST_CLASSES = 6

@@ -20,8 +20,8 @@ from exercises.authoring import (
 )
 from exercises.classification.naive_bayes.corpus import draw_corpus
 from exercises.classification.naive_bayes.givens import NaiveBayes, Options
-from exercises.engine.log_base import BASE_VALUES, LOG_SIGNS, LOGARITHMS
 from exercises.engine.maths import Expression, log, product, symbol, total, where
+from exercises.log_base import BASE_VALUES, LOG_SIGNS, LOGARITHMS
 
 UNIFORM_PRIOR = Mistake(
     "uniform-prior",

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from exercises.authoring import Real
-from exercises.engine.three_decimals import ThreeDecimals
+from exercises.three_decimals import ThreeDecimals
 
 Order = Annotated[int, Field(ge=1, le=4)]
 Beta = Annotated[Real, Field(gt=0, le=10)]

@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from exercises.authoring import Block, Lines, Words, say
-from exercises.engine.three_decimals import ThreeDecimals
 from exercises.errors import quoted
+from exercises.three_decimals import ThreeDecimals
 
 MOST_WORDS = 25
 

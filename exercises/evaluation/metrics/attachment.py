@@ -8,11 +8,11 @@ from pydantic import Field, model_validator
 
 from exercises.authoring import Ask, Block, Difficulty, Mistake, Size, Step, Table, Task, Words, say
 from exercises.engine.maths import stack, symbol
-from exercises.engine.three_decimals import ThreeDecimals
 from exercises.evaluation.metrics.f_measure import AS_SHARES, share
 from exercises.evaluation.metrics.options import Options
 from exercises.evaluation.metrics.relations import CONFUSED_WITH, relations_of
 from exercises.parsing.grammar import draw_sentence
+from exercises.three_decimals import ThreeDecimals
 
 LABEL_ALONE = Mistake(
     "label-alone",

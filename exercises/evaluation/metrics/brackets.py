@@ -8,7 +8,6 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from exercises.authoring import Ask, Block, Difficulty, Mistake, Table, Task, say
-from exercises.engine.three_decimals import ThreeDecimals
 from exercises.errors import quoted
 from exercises.evaluation.metrics.bracketing import (
     Bracket,
@@ -21,6 +20,7 @@ from exercises.evaluation.metrics.bracketing import (
 from exercises.evaluation.metrics.f_measure import AS_SHARES, ZERO_RULE, Counts, ask_matches
 from exercises.evaluation.metrics.options import Options
 from exercises.parsing.grammar import draw_sentence
+from exercises.three_decimals import ThreeDecimals
 
 OTHER_LABEL_RULE = Mistake(
     "other-label-rule",

@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from exercises.authoring import Size, Table
 from exercises.classification.class_names import ClassName, require_distinct
-from exercises.engine.three_decimals import ThreeDecimals
+from exercises.three_decimals import ThreeDecimals
 
 MOST_CLASSES = 8
 

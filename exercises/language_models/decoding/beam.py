@@ -19,7 +19,6 @@ from exercises.authoring import (
     printed,
     say,
 )
-from exercises.engine.log_base import BASE_VALUES, LOG_SIGNS, likeliest_wrong_base
 from exercises.engine.maths import Expression, log, product, stack, symbol, total
 from exercises.errors import counted
 from exercises.language_models.decoding.next_words import (
@@ -44,6 +43,7 @@ from exercises.language_models.decoding.search import (
     next_round,
 )
 from exercises.language_models.probabilities import ADDS_PROBABILITIES
+from exercises.log_base import BASE_VALUES, LOG_SIGNS, likeliest_wrong_base
 
 LAST_STEP_RANKS = Mistake(
     "ranks-by-last-step",

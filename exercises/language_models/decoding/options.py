@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from exercises.authoring import Conventions, Real
-from exercises.engine.log_base import LogBase
-from exercises.engine.three_decimals import ThreeDecimals
+from exercises.log_base import LogBase
+from exercises.three_decimals import ThreeDecimals
 
 Temperature = Annotated[Real, Field(ge=0.05, le=100)]
 Mass = Annotated[Real, Field(gt=0, le=1)]

@@ -18,13 +18,13 @@ from exercises.authoring import (
     printed,
     say,
 )
-from exercises.engine.log_base import LOG_SIGNS, LogBase, likeliest_wrong_base
 from exercises.engine.maths import Expression, either, log, symbol, total
-from exercises.engine.three_decimals import ThreeDecimals
 from exercises.language_models.ngram.options import Options
 from exercises.language_models.ngram.sentences import NO_MINUS
 from exercises.language_models.probabilities import Probability, draw_distribution, require_total
+from exercises.log_base import LOG_SIGNS, LogBase, likeliest_wrong_base
 from exercises.parsing import lexicon
+from exercises.three_decimals import ThreeDecimals
 
 UNWEIGHTED = Mistake(
     "unweighted-logs",

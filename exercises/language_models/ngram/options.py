@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from exercises.authoring import Real
-from exercises.engine.log_base import LogBase
-from exercises.engine.three_decimals import ThreeDecimals
+from exercises.log_base import LogBase
+from exercises.three_decimals import ThreeDecimals
 
 Order = Annotated[int, Field(ge=1, le=3)]
 Pseudocount = Annotated[Real, Field(ge=0, le=10)]

@@ -7,7 +7,6 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from exercises.authoring import Ask, Block, Difficulty, Mistake, Step, Task, Words, say
-from exercises.engine.log_base import LOG_SIGNS, LogBase, likeliest_wrong_base
 from exercises.engine.maths import Expression, exp, log, product, stage, symbol, total
 from exercises.errors import counted, quoted
 from exercises.language_models.ngram.corpus import (
@@ -23,6 +22,7 @@ from exercises.language_models.ngram.counts import END, ORDER_NAMES, Gram, padde
 from exercises.language_models.ngram.estimates import NO_KV, ask_size, method_blocks
 from exercises.language_models.ngram.options import Options, Pseudocount
 from exercises.language_models.probabilities import ADDS_PROBABILITIES, Probability, next_word_table
+from exercises.log_base import LOG_SIGNS, LogBase, likeliest_wrong_base
 from exercises.parsing.grammar import draw_sentence
 
 TRANSPOSED = Mistake(

@@ -28,13 +28,13 @@ from exercises.authoring import (
     say,
 )
 from exercises.engine.cached import cached_property
-from exercises.engine.log_base import LOG_SIGNS, LogBase
 from exercises.engine.maths import Expression, exp, log, symbol, total
 from exercises.errors import quoted
 from exercises.language_models.seq2seq_loss.change_of_base import (
     nearest_quotients,
     perplexity_through_ln,
 )
+from exercises.log_base import LOG_SIGNS, LogBase
 from exercises.parsing.grammar import draw_sentence
 
 END = "</s>"

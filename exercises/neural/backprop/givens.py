@@ -9,7 +9,6 @@ from pydantic import Field, model_validator
 
 from exercises.authoring import Conventions, Difficulty, Real, Words
 from exercises.engine.maths import Expression, symbol
-from exercises.engine.three_decimals import ThreeDecimals
 from exercises.errors import quoted, suggestion
 from exercises.neural.backprop.chain_rule import side_of_zero
 from exercises.neural.backprop.formulas import (
@@ -22,6 +21,7 @@ from exercises.neural.backprop.formulas import (
     read_line,
     terms_in,
 )
+from exercises.three_decimals import ThreeDecimals
 
 Rate = Annotated[Real, Field(gt=0, le=10)]
 Slope = Annotated[Real, Field(ge=0, le=1)]

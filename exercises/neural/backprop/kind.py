@@ -1,6 +1,7 @@
 """A forward pass through a small computation graph, and the gradients back through it."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import partial, reduce
 from operator import add
 from random import Random
@@ -25,7 +26,6 @@ from exercises.authoring import (
     say,
 )
 from exercises.engine.maths import Expression, stack, symbol
-from exercises.engine.mistakes import as_main
 from exercises.neural.backprop.chain_rule import MISTAKE_AT, ONE, ChainRule
 from exercises.neural.backprop.formulas import evaluate, latex, operations_in
 from exercises.neural.backprop.givens import Backprop, Options, draw_graph
@@ -42,7 +42,7 @@ LAST_BRANCH = Mistake(
     main=True,
     title="Follows only one branch",
 )
-FIRST_BRANCH = as_main(LAST_BRANCH, False)
+FIRST_BRANCH = replace(LAST_BRANCH, main=False)
 ADDS_GRADIENT = Mistake(
     "adds-gradient", "You added the gradient. Subtract it, so that the output falls.", main=True
 )

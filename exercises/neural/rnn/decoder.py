@@ -5,9 +5,8 @@ from typing import Any, ClassVar, Literal
 
 from exercises.authoring import Ask, Block, Formula, Mistake, Row, Rows, say
 from exercises.engine.maths import Expression, tanh
-from exercises.engine.mistakes import as_main
 from exercises.neural.rnn.givens import Givens, entries
-from exercises.neural.rnn.network import NO_RECURRENCE, TANH_HINTS, Network
+from exercises.neural.rnn.network import NO_RECURRENCE, TANH_HINTS, Network, minor
 from exercises.neural.rnn.simple import wrong_states
 
 NO_CONTEXT = Mistake(
@@ -65,7 +64,7 @@ def work(net: Network, ask: Ask) -> Expression:
 
     def mistakes() -> dict[Mistake, Any]:
         usual = net.wrong_first_sums[""]
-        wrong = {as_main(m, m == NO_RECURRENCE): usual[m] + from_context for m in usual}
+        wrong = {m if m == NO_RECURRENCE else minor(m): usual[m] + from_context for m in usual}
         wrong[NO_CONTEXT] = total - from_context
         wrong[NO_WORD] = total - layer.times(x.value, layer.W.value)
         if len(c) == len(net.h0):

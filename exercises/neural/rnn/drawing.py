@@ -10,13 +10,12 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import combinations, product
 from random import Random
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from exercises.authoring import Ask, Difficulty, Mistake, Step
-from exercises.engine.difficulty import DIFFICULTIES
 from exercises.engine.maths import Expression, softmax, symbol
 from exercises.neural.rnn.givens import Givens, Options
 from exercises.neural.rnn.network import Layer, Network
@@ -77,7 +76,7 @@ class _Students(Ask):
 def draw(
     model: type[Givens], work: Working, random: Random, difficulty: Difficulty, options: Options
 ) -> Givens | None:
-    size = SIZES[options.task][DIFFICULTIES.index(difficulty)]
+    size = SIZES[options.task][get_args(Difficulty).index(difficulty)]
     numbers = np.random.default_rng(random.getrandbits(64))
     vectors = [row for row in product((-1, 1, 2), repeat=size.inputs) if row.count(2) < 2]
     inputs = random.sample(vectors, size.words)

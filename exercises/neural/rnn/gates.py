@@ -7,9 +7,8 @@ import numpy as np
 
 from exercises.authoring import Ask, Grid, Mistake, Step, Text, say
 from exercises.engine.maths import Expression, sigmoid, stack, tanh
-from exercises.engine.mistakes import as_main
 from exercises.neural.rnn.givens import Givens
-from exercises.neural.rnn.network import SIGMOID, SIGMOID_FOR_TANH, SUM_IDEA, Network
+from exercises.neural.rnn.network import SIGMOID, SIGMOID_FOR_TANH, SUM_IDEA, Network, minor
 
 TANH_FOR_GATES = Mistake(
     "tanh-for-gates",
@@ -44,7 +43,7 @@ def ask_gates(net: Network, letters: Mapping[str, str], ask: Ask) -> list[Expres
 
     def wrong_sums() -> dict[Mistake, Any]:
         each = [net.wrong_first_sums[name] for name in letters]
-        return {as_main(m, False): np.array([wrong[m] for wrong in each]) for m in each[0]}
+        return {minor(m): np.array([wrong[m] for wrong in each]) for m in each[0]}
 
     step = Step(
         "sums",

@@ -4,10 +4,9 @@ from typing import ClassVar, Literal
 
 from exercises.authoring import Ask, Block, Formula, Lines, Mistake, Row
 from exercises.engine.maths import Expression, tanh
-from exercises.engine.mistakes import as_main
 from exercises.neural.rnn.gates import ask_gates, candidate_line, gate_line, opening
 from exercises.neural.rnn.givens import Givens, Weights, entries
-from exercises.neural.rnn.network import Network
+from exercises.neural.rnn.network import Network, minor
 
 SWAPS_FORGET_AND_INPUT = Mistake(
     "swaps-forget-and-input",
@@ -75,7 +74,7 @@ def work(net: Network, ask: Ask) -> Expression:
     )
 
     # With one unit, the state is a single number, which cannot keep four main mistakes apart.
-    no_tanh = as_main(NO_CELL_TANH, len(h0) > 1)
+    no_tanh = NO_CELL_TANH if len(h0) > 1 else minor(NO_CELL_TANH)
     hint = "The output gate lets out a share of the squashed new cell."
     return ask(
         net.step("state", "new state", "h_1", hint),

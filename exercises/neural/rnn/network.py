@@ -4,8 +4,8 @@ A draw works many networks at once, so the numbers may have further axes at the 
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, lru_cache
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -79,6 +79,12 @@ def vector_first(vector: Any, matrix: Any) -> Any:
 
 def matrix_first(vector: Any, matrix: Any) -> Any:
     return matrix @ vector
+
+
+@cache
+def minor(mistake: Mistake) -> Mistake:
+    """The same mistake, no longer main. It is still named if it shows."""
+    return replace(mistake, main=False)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ import numpy as np
 
 from exercises.authoring import Ask, Block, Formula, Grid, Mistake, Step, say
 from exercises.engine.maths import Expression, sigmoid, symbol, tanh
-from exercises.engine.mistakes import as_main
 from exercises.engine.shapes import numbered
 from exercises.neural.rnn.givens import Givens, Weights
 from exercises.neural.rnn.network import (
@@ -19,6 +18,7 @@ from exercises.neural.rnn.network import (
     TRANSPOSES,
     Layer,
     Network,
+    minor,
 )
 
 REUSES_START = Mistake(
@@ -172,7 +172,7 @@ def _wrong_sums(
     wrong = layer.wrong_totals(x, h.value)
     if way:
         lesser = [m for m in (SWAPS_MATRICES, TRANSPOSES) if m in wrong]
-        wrong |= {as_main(m, False): wrong.pop(m) for m in lesser}
+        wrong |= {minor(m): wrong.pop(m) for m in lesser}
     if last_sum is not None:
         wrong[CARRIES_SUM] = layer.plain_total(x, last_sum.value)
         if not net.starts_at_zero:

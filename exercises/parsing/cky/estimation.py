@@ -1,6 +1,7 @@
 """The rules that some trees use, and their maximum-likelihood probabilities."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
@@ -21,7 +22,6 @@ from exercises.authoring import (
     say,
 )
 from exercises.engine.maths import symbol, where
-from exercises.engine.mistakes import as_main
 from exercises.errors import quoted, suggestion
 from exercises.parsing.cky.notation import Bracketed, is_lexical, nodes_of, read_tree, rule_at
 
@@ -35,7 +35,7 @@ ALL_RULES = Mistake(
     "You divided by the uses of all the rules. Divide by the count of the rule's own left side.",
     main=True,
 )
-EVERY_NODE = as_main(ALL_RULES, False)
+EVERY_NODE = replace(ALL_RULES, main=False)
 BY_TREES = Mistake(
     "divides-by-trees",
     "You divided by the number of trees. Divide by the count of the rule's left side.",

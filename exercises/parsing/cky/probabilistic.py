@@ -19,9 +19,9 @@ from exercises.authoring import (
     Step,
     say,
 )
-from exercises.engine.log_base import BASE_OF_SCORES, LOG_SIGNS
 from exercises.engine.maths import Expression, largest, log, stack, symbol, total
 from exercises.language_models.probabilities import ADDS_PROBABILITIES
+from exercises.log_base import BASE_OF_SCORES, LOG_SIGNS
 from exercises.parsing.cky.algorithm import Entry, Forest, Span, Way, phrases_of, spans_of, trees_of
 from exercises.parsing.cky.notation import RuleTable, grammar_table
 from exercises.parsing.cky.sentence import (

@@ -1,6 +1,7 @@
 """The chart of symbols, one length of span at a time, and every parse."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Literal, Self
 
@@ -20,7 +21,6 @@ from exercises.authoring import (
     Text,
     say,
 )
-from exercises.engine.mistakes import as_main
 from exercises.parsing.cky.algorithm import (
     Entry,
     Parser,
@@ -56,7 +56,7 @@ ONE_SPLIT = Mistake(
     main=True,
     title="Tries only one split",
 )
-LAST_SPLIT = as_main(ONE_SPLIT, False)
+LAST_SPLIT = replace(ONE_SPLIT, main=False)
 PARTIAL_PARSE = Mistake(
     "partial-parse",
     "You listed a tree that covers only some of the words. A parse covers the whole sentence.",

@@ -1,10 +1,10 @@
 """A tree's feature vector: the sum over its arcs, done rightly and wrongly."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from exercises.authoring import ROOT, Arc, Mistake
-from exercises.engine.mistakes import as_main
 from exercises.parsing.arc_model import MISREADINGS, ArcModel, Vectors
 
 CLIPS_COUNTS = Mistake(
@@ -17,7 +17,7 @@ OMITS_ROOT = Mistake(
     "You left out the arc from ROOT. It belongs to the tree, and its features count too.",
     main=True,
 )
-RARER_MISREADINGS = {as_main(mistake, False): holds for mistake, holds in MISREADINGS.items()}
+RARER_MISREADINGS = {replace(mistake, main=False): holds for mistake, holds in MISREADINGS.items()}
 
 
 class Sums(NamedTuple):

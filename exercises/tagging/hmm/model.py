@@ -21,9 +21,9 @@ from exercises.authoring import (
     printed,
     say,
 )
-from exercises.engine.log_base import BASE_OF_SCORES, LOG_SIGNS
 from exercises.engine.maths import Expression, log
 from exercises.errors import quoted, suggestion
+from exercises.log_base import BASE_OF_SCORES, LOG_SIGNS
 
 TRANSPOSES = Mistake(
     "transposes-transitions",

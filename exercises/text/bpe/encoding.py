@@ -1,6 +1,7 @@
 """Applying merges to new words."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from random import Random
 from typing import Annotated, Literal, Self
@@ -21,7 +22,6 @@ from exercises.authoring import (
     Text,
     say,
 )
-from exercises.engine.mistakes import as_main
 from exercises.errors import quoted
 from exercises.text.bpe.givens import Marking, Options, PlainWords, marker_rule
 from exercises.text.bpe.merges import (
@@ -147,7 +147,8 @@ def ask_pieces(
     def mistakes() -> dict[Mistake, dict[str, Symbols]]:
         splits = {word: wrong_splits(word, merges, marker) for word in words}
         return {
-            as_main(each, is_main): {w: splits[w][each] for w in words} for each in splits[words[0]]
+            replace(each, main=is_main): {w: splits[w][each] for w in words}
+            for each in splits[words[0]]
         }
 
     step = Step(

@@ -1,6 +1,7 @@
 """WordPiece: words into pieces, pieces into ids, and ids into rows of an embedding table."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from random import Random
 from typing import Self
 
@@ -24,7 +25,6 @@ from exercises.authoring import (
     printed,
     say,
 )
-from exercises.engine.mistakes import as_main
 from exercises.errors import counted
 from exercises.text.wordpiece import splitting
 from exercises.text.wordpiece.splitting import INSIDE, UNKNOWN, Pieces, bare, split, uncased
@@ -64,7 +64,7 @@ INITIAL_INSIDE = Mistake(
     "Inside a word, you used an entry that has no ##. Such an entry can only start a word.",
     main=True,
 )
-INVENTED_PREFIX = as_main(INITIAL_INSIDE, False)
+INVENTED_PREFIX = replace(INITIAL_INSIDE, main=False)
 PARTLY_UNKNOWN = Mistake(
     "unknown-for-failing-piece",
     "You kept the pieces before the point where nothing fits. The whole word becomes one [UNK].",

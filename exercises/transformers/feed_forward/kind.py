@@ -22,7 +22,6 @@ from exercises.authoring import (
     say,
 )
 from exercises.engine.maths import symbol
-from exercises.engine.maths.vectors import NO_BIAS
 from exercises.transformers import dense
 from exercises.transformers.dense import Layer
 from exercises.transformers.feed_forward import gates
@@ -110,7 +109,7 @@ def work(given: Givens, ask: Ask) -> None:
         step = Step(
             "biased", prompt, boxes(z), weight=0.5, slack=2, hints=[hint], symbol="z", exact=exact
         )
-        z = ask(step, z, {NO_BIAS: sums})
+        z = ask(step, z, {dense.NO_BIAS: sums})
     role: Role = "working" if second else "final"
     wrong = partial(first.wrong_activations, f, sums.value, z.value)
     if given.W3:

@@ -9,8 +9,7 @@ from pydantic import model_validator
 
 from exercises.authoring import Ask, Block, Difficulty, Mistake, Row, Step, Task, Token, say
 from exercises.engine.maths import Expression, cosine, dot, either, norm, symbol
-from exercises.engine.maths.vectors import ADDS_NORMS, DOT_FOR_COSINE, ONE_NORM
-from exercises.engine.three_decimals import ThreeDecimals
+from exercises.three_decimals import ThreeDecimals
 from exercises.vectors.embeddings.options import Options
 from exercises.vectors.ranking import are_apart, ask_ranking, best_first
 from exercises.vectors.vocabulary import (
@@ -22,10 +21,22 @@ from exercises.vectors.vocabulary import (
     table_of,
 )
 
+DOT_FOR_COSINE = Mistake(
+    "dot-for-cosine",
+    "You stopped at the dot product. Divide it by both norms.",
+    main=True,
+    title="Dot product in place of cosine",
+)
 TIMES_NORM = Mistake(
     "multiplies-by-norm",
     "You divided by one norm and multiplied by the other. Divide by their product.",
     main=True,
+)
+ADDS_NORMS = Mistake("adds-norms", "You added the two norms. Multiply them.", main=True)
+ONE_NORM = Mistake(
+    "one-norm",
+    "You divided by one norm. Divide by the product of both.",
+    title="Divides by one norm",
 )
 RANKS_BY_DOT = Mistake(
     "ranks-by-dot",
@@ -67,7 +78,6 @@ COSINES = Step(
     weight=2,
     role="final",
     hints=("A cosine compares directions, so divide the dot product by both lengths.",),
-    main=(DOT_FOR_COSINE.name, ADDS_NORMS.name),
 )
 
 

@@ -21,7 +21,7 @@ from exercises.authoring import (
     say,
 )
 from exercises.engine.maths import symbol
-from exercises.engine.three_decimals import ThreeDecimals
+from exercises.three_decimals import ThreeDecimals
 from exercises.vectors.embeddings.options import Options
 from exercises.vectors.vocabulary import ALL_DIFFER, THEMES, require_listed
 

@@ -19,8 +19,8 @@ from exercises.authoring import (
     printed,
     say,
 )
-from exercises.engine.log_base import LOG_SIGNS, likeliest_wrong_base
 from exercises.engine.maths import Expression, either, log, maximum, symbol, total
+from exercises.log_base import LOG_SIGNS, likeliest_wrong_base
 from exercises.vectors.embeddings.options import Options, Weighting
 from exercises.vectors.vocabulary import THEMES, DistinctWords, table_of
 

@@ -22,8 +22,8 @@ from exercises.authoring import (
     printed,
     say,
 )
-from exercises.engine.log_base import LOG_SIGNS, likeliest_wrong_base
 from exercises.engine.maths import Expression, dot, log, symbol
+from exercises.log_base import LOG_SIGNS, likeliest_wrong_base
 from exercises.vectors.ranking import are_apart, ask_ranking
 from exercises.vectors.retrieval.options import Options, Weighting
 from exercises.vectors.vocabulary import THEMES, DistinctWords

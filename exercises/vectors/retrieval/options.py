@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from exercises.engine.log_base import LogBase
-from exercises.engine.three_decimals import ThreeDecimals
+from exercises.log_base import LogBase
+from exercises.three_decimals import ThreeDecimals
 
 
 class Weighting(ThreeDecimals):

@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from exercises.authoring import Block, Mistake, Size, Table, say
-from exercises.engine.three_decimals import ThreeDecimals
+from exercises.three_decimals import ThreeDecimals
 
 SUM_FOR_MEAN = Mistake(
     "sum-for-mean",

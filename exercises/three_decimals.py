@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from exercises.engine.givens import Conventions
+from exercises.authoring import Conventions
 
 
 class ThreeDecimals(Conventions):
