@@ -29,7 +29,7 @@ def rename(folder: Path, student: str, new: str, by: str | None) -> None:
             say(rename_in_course(course, student, new, Stamp.now(by)))
         say("Next: give them that id in the roster too, and build again.")
         return
-    with session_of(folder) as session:
+    with session_of(folder, scripts=1) as session:
         say(class_list.rename(session, student, new, Stamp.now(by)))
         say("Give them that id in the roster too, and build again to print their sheet with it.")
         finish(session)
@@ -47,7 +47,7 @@ def remove(folder: Path, student: str, by: str | None) -> None:
     from stepmark.exam import class_list
     from stepmark.store.records import Stamp
 
-    with session_of(folder) as session:
+    with session_of(folder, scripts=1) as session:
         say(class_list.remove(session, student, Stamp.now(by)))
         say("Take them off the roster too, or the next build brings them back.")
         finish(session)

@@ -39,7 +39,7 @@ def choose(
     from stepmark.review import conflicts
     from stepmark.store.records import Stamp
 
-    with session_of(folder) as session:
+    with session_of(folder, scripts=1) as session:
         if student is None:
             _list_open(session)
             return

@@ -38,7 +38,7 @@ def assign(
     from stepmark.review import assignments
     from stepmark.store.records import Stamp
 
-    with session_of(folder) as session:
+    with session_of(folder, scripts=2) as session:
         if undo:
             say(assignments.untie(session, code, student, Stamp.now(by)))
         else:
@@ -131,7 +131,7 @@ def override(
     from stepmark.review.history import in_words
     from stepmark.store.records import Stamp
 
-    with session_of(folder) as session:
+    with session_of(folder, 1 if student else None) as session:
         if blank:
             say(f"Listed {counted(mark_sheets.write_blank(session, blank), 'answer')} in {blank}.")
             again = command_line("override", folder, "--file", blank)

@@ -1,5 +1,6 @@
 """What the commands that work on a built exam share."""
 
+import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -25,12 +26,19 @@ exam_folder = click.argument("folder", metavar="DIR", type=PATH)
 decided_by = click.option("--by", metavar="NAME", help="Who decides.  [default: your login]")
 
 
+def collect_seldom() -> None:
+    """A class's records live until the command ends, so searching them for garbage is time lost."""
+    gc.set_threshold(1_000_000)
+
+
 @contextmanager
-def session_of(folder: Path) -> Iterator["ExamSession"]:
+def session_of(folder: Path, scripts: int | None = None) -> Iterator["ExamSession"]:
+    """`scripts` is about how many the command will change, if it is not the whole class."""
+    collect_seldom()
     from stepmark.exam.built_exam import at_work_in
     from stepmark.exam.workers import Workers
 
-    with Workers(progress_bar) as workers, at_work_in(folder, workers) as session:
+    with Workers(progress_bar) as workers, at_work_in(folder, workers, scripts) as session:
         yield session
 
 

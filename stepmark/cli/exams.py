@@ -8,7 +8,7 @@ import click
 
 from exercises.errors import InputError, counted
 from stepmark.cli import courses
-from stepmark.cli.exam_session import session_of
+from stepmark.cli.exam_session import collect_seldom, session_of
 from stepmark.cli.grade_summary import summarise, what_next
 from stepmark.cli.output import (
     PATH,
@@ -165,6 +165,7 @@ def build(
     """
     if (roster and variants) or not (roster or variants or preview):
         raise click.UsageError("Give either --roster FILE or --variants N.")
+    collect_seldom()
     from stepmark.course.course_file import is_course_file
     from stepmark.exam import build
     from stepmark.exam.folder import ExamFolder
@@ -262,6 +263,7 @@ def grade(folder: Path, paths: tuple[Path, ...], as_json: bool, no_feedback: boo
     nothing. For a course, it grades every assignment and writes the term's gradebook.
     """
     from stepmark.course.folder import is_course
+    from stepmark.exam.answer_files import scripts_in
     from stepmark.jobs import grade
     from stepmark.report.results import result_json
 
@@ -269,7 +271,7 @@ def grade(folder: Path, paths: tuple[Path, ...], as_json: bool, no_feedback: boo
         with courses.course_session_of(folder) as course:
             courses.grade_course(course, paths, not no_feedback, as_json)
         return
-    with session_of(folder) as session:
+    with session_of(folder, scripts_in(paths) if paths else None) as session:
         report = grade.grade(session, paths, not no_feedback)
     intake = report.intake
     for message in intake.set_aside:

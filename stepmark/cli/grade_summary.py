@@ -20,15 +20,15 @@ UNMARKED = {
 
 
 def summarise(report: "GradeReport", folder: Path) -> None:
-    from stepmark.review.assignments import unmatched_code
+    from stepmark.exam.matcher import unmatched_code
 
-    results, out_of = report.marks.results, report.marks.exam.definition.points
-    totals = [result.total for result in results if result.total is not None]
+    tallies, out_of = report.marks.tallies, report.marks.exam.definition.points
+    totals = [tally.total for tally in tallies if tally.total is not None]
     average = f"; the mean is {sum(totals) / len(totals):.1f} of {out_of:g}" if totals else ""
-    say(f"Marked {len(totals)} of {counted(len(results), 'student')}{average}.")
+    say(f"Marked {len(totals)} of {counted(len(tallies), 'student')}{average}.")
     for status, words in UNMARKED.items():
-        ids = [result.student.id for result in results if result.status == status]
-        if ids and (status != "unknown" or len(ids) < len(results)):
+        ids = [tally.student for tally in tallies if tally.status == status]
+        if ids and (status != "unknown" or len(ids) < len(tallies)):
             say(f"{words}: {listed(ids)}")
     tell_of_lateness(report)
     if overtaken := report.marks.overtaken:
@@ -42,7 +42,7 @@ def summarise(report: "GradeReport", folder: Path) -> None:
         alike = counted(report.alike, "script")
         say(f"Working that fits a classmate's variant: {alike}. The report has the cells.")
     say(f"Gradebook:   {folder / 'results' / 'gradebook.csv'}")
-    if any(result.script for result in results):
+    if any(tally.scores for tally in tallies):
         say(f"Report:      {folder / 'results' / 'report.html'}")
         skipped = f"skipped; `{command_line('grade', folder)}` makes it"
         say(f"Feedback:    {folder / 'results' / 'feedback' if report.has_feedback else skipped}")
@@ -50,27 +50,33 @@ def summarise(report: "GradeReport", folder: Path) -> None:
 
 def tell_of_lateness(report: "GradeReport") -> None:
     from stepmark.exam.scripts import counting
-    from stepmark.lms.origins import origin_of
 
     groups: dict[str, list[str]] = {}
-    for case, result in zip(report.marks.cases, report.marks.results, strict=True):
-        attempt = counting(case, result)
-        if result.late and result.late.seconds:
+    for case, tally in zip(report.marks.cases, report.marks.tallies, strict=True):
+        attempt = counting(case, tally)
+        if tally.late and tally.late.seconds:
             groups.setdefault("Late", []).append(case.student.id)
-        elif attempt and origin_of(attempt.source).is_flagged_late:
+        elif attempt and _is_flagged_late(attempt.source):
             words = "Flagged late by the LMS, which gives no time, so nothing is taken off"
             groups.setdefault(words, []).append(case.student.id)
-        elif result.late:
+        elif tally.late:
             words = "The time of handing in is not known, so nothing is taken off"
             groups.setdefault(words, []).append(case.student.id)
     for words, ids in groups.items():
         say(f"{words}: {listed(ids)}")
 
 
-def what_next(report: "GradeReport", folder: Path) -> str:
-    from stepmark.review.assignments import unmatched_code
+def _is_flagged_late(source: str) -> bool:
+    from stepmark.lms.origins import origin_of
 
-    statuses = {result.status for result in report.marks.results}
+    # Canvas puts the word in a file's name. Parsing a whole class's names takes a while.
+    return "late" in source.lower() and origin_of(source).is_flagged_late
+
+
+def what_next(report: "GradeReport", folder: Path) -> str:
+    from stepmark.exam.matcher import unmatched_code
+
+    statuses = {tally.status for tally in report.marks.tallies}
     if report.marks.unmatched:
         code = unmatched_code(report.marks.unmatched[0].number)
         return f"say whose {code} is, with `{command_line('assign', folder, code, 'ID')}`"
@@ -87,7 +93,7 @@ def what_next(report: "GradeReport", folder: Path) -> str:
         return f"mark what waits for you; `{blank}` lists it"
     if "marked" not in statuses:
         return f"give the students' files, as in `{command_line('grade', folder, 'ANSWERS')}`"
-    if all(result.is_released for result in report.marks.results if result.marks):
+    if all(tally.is_released for tally in report.marks.tallies if tally.scores):
         if not report.has_feedback:
             return f"make the feedback with `{command_line('grade', folder)}`"
         return "send each student their feedback, and export the grades with `stepmark export`"

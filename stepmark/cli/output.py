@@ -50,9 +50,11 @@ def show(renderables: Iterable[Any]) -> None:
 
 
 def progress_bar(results: Iterable[Any], total: int, title: str) -> Iterable[Any]:
+    if total < 4:
+        return results
     from rich.console import Console
     from rich.progress import track
 
     console = Console(stderr=True)
-    hidden = total < 4 or not console.is_terminal
+    hidden = not console.is_terminal
     return track(results, f"{title:8}", total, console=console, transient=True, disable=hidden)

@@ -105,9 +105,9 @@ def _what_next(report: "ScanReport", folder: Path) -> str:
         return f"scan the missing pages; or {serving}, and see to them under Scanned pages"
     if report.ends.count:
         return f"{serving}, and see to {counted(report.ends.count, 'page')} under Scanned pages"
-    if report.boxes_waiting or any(r.status == "pending" for r in report.graded.marks.results):
+    if report.boxes_waiting or any(t.status == "pending" for t in report.graded.marks.tallies):
         return f"{serving}, and go through Scanned boxes"
-    if not any(result.marks for result in report.graded.marks.results):
+    if not any(tally.scores for tally in report.graded.marks.tallies):
         return "scan the sheets that students wrote on"
     return what_next(report.graded, folder)
 

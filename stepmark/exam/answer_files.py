@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path, PurePath
 
 from exercises.errors import InputError
@@ -19,6 +20,19 @@ from stepmark.store.records import Attempt
 
 TEXT_SUFFIXES = (".txt", ".text", ".md", "")
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls")
+# On the low side for a spreadsheet's row or a zipped file, so that `scripts_in` errs upwards.
+BYTES_PER_SCRIPT = 200
+MOST_FILES_COUNTED = 500
+
+
+def scripts_in(paths: Iterable[Path]) -> int:
+    """A guess from the files' sizes alone, for deciding whether to start workers."""
+    files = (each for path in paths for each in (path.rglob("*") if path.is_dir() else [path]))
+    return sum(
+        1 if file.suffix.lower() in TEXT_SUFFIXES else 1 + file.stat().st_size // BYTES_PER_SCRIPT
+        for file in islice(files, MOST_FILES_COUNTED)
+        if file.is_file()
+    )
 
 
 def read_submissions(file: Gathered, codes: Codes) -> Found:

@@ -27,6 +27,7 @@ from stepmark.exam.print_run import font_warnings, print_all
 from stepmark.exam.proofing import proof_of
 from stepmark.exam.roster_changes import changed_owners, match_roster
 from stepmark.exam.sheet_draws import Order, digest, draw_sheets, exam_code, shared_problems
+from stepmark.exam.signatures import rules_signature
 from stepmark.exam.sittings import (
     Wishes,
     decisions_behind,
@@ -72,21 +73,25 @@ def build(
     workers: Workers,
 ) -> BuildReport:
     definition, seed = read_exam_file(exam_file)
-    workers.expect(len(students) + wishes.spares)
+    printed = _count_printed(definition, folder, wishes)
+    workers.expect(len(students) + wishes.spares + len(wishes.make_up) - printed)
     if not folder.store.exists():
         # Whatever is wrong with a first build must show before the folder is made.
         _check_names(BuiltExam("", definition, list(students), []), students, wishes)
         require_known_mistakes(definition, exam_file, {})
-    _rehearse(definition, seed, students[:2], folder, wishes.keys, workers)
+    if not printed:
+        _rehearse(definition, seed, students[:2], folder, wishes.keys, workers)
     with folder.locked(), open_store(folder.store) as store:
         record, warnings = _record(definition, seed, wishes, store, exam_file, folder)
         take_back(store, students, Stamp.now())
         known_students = store.students()
         listed, unlisted = match_roster(students, known_students, folder.root)
         warnings += _check_owners(listed, known_students, wishes, store)
-        exam = BuiltExam(record.code, definition, [*listed, *unlisted], store.sheets())
+        sheets = store.sheets(known_students)
+        exam = BuiltExam(record.code, definition, [*listed, *unlisted], sheets)
         _check_names(exam, listed, wishes)
-        handed_in = {each.sheet for own in store.attempts().values() for each in own}
+        attempts = store.attempts() if wishes.redraw else {}
+        handed_in = {each.sheet for own in attempts.values() for each in own}
         wanted = list(orders(exam, listed, wishes, handed_in))
         new = draw_sheets(definition, seed, record.code, wanted, exam.sheets, workers)
         redrawn = redrawn_questions(definition, wishes.redraw)
@@ -112,6 +117,15 @@ def build(
     warnings += [*sitting_warnings(definition, wishes, new), *_left_out(unlisted)]
     report = BuildReport(sheets, len(new), len(made), files, warnings, _notes(definition))
     return _proofread(report, definition, exam_file)
+
+
+def _count_printed(definition: Definition, folder: ExamFolder, wishes: Wishes) -> int:
+    """About how many sheets need no printing, since this same exam and code have printed them."""
+    if not folder.store.exists() or definition.templates or wishes.redraw:
+        return 0
+    with open_store(folder.store) as store:
+        sheets = store.count_outputs("handout", rules_signature(definition))
+        return min(sheets, store.count_outputs("keys")) if wishes.keys else sheets
 
 
 def _check_names(exam: BuiltExam, listed: Sequence[Student], wishes: Wishes) -> None:

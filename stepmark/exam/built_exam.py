@@ -18,6 +18,7 @@ from exercises.errors import InputError, quoted
 from stepmark.exam.definition import Definition
 from stepmark.exam.folder import ExamFolder
 from stepmark.exam.roster import id_key, without_zeros
+from stepmark.exam.signatures import rules_signature
 from stepmark.exam.workers import Workers
 from stepmark.store.connection import open_store
 from stepmark.store.records import Attempt, Sheet, Sitting, Student
@@ -50,8 +51,8 @@ class BuiltExam:
 
     @cached_property
     def _by_student(self) -> dict[str, list[Sheet]]:
-        by_student = defaultdict(list)
-        for sheet in sorted(self.sheets, key=lambda each: get_args(Sitting).index(each.sitting)):
+        by_student, sittings = defaultdict(list), get_args(Sitting)
+        for sheet in sorted(self.sheets, key=lambda each: sittings.index(each.sitting)):
             by_student[sheet.student.id].append(sheet)
         return dict(by_student)
 
@@ -127,8 +128,8 @@ def read_built(store: Store, folder: ExamFolder) -> BuiltExam:
     record = store.exam()
     if record is None:
         raise InputError(f"{folder.root}: its build did not finish. Run `stepmark build` again.")
-    definition = Definition.model_validate(record.definition)
-    return BuiltExam(record.code, definition, store.students(), store.sheets(), store.former_ids())
+    definition, students = Definition.model_validate(record.definition), store.students()
+    return BuiltExam(record.code, definition, students, store.sheets(students), store.former_ids())
 
 
 @dataclass
@@ -151,20 +152,38 @@ class ExamSession:
 
 
 @contextmanager
-def at_work_in(root: Path, workers: Workers | None = None) -> Iterator[ExamSession]:
-    """Holds the folder's lock, so that no other command changes it meanwhile."""
+def at_work_in(
+    root: Path, workers: Workers | None = None, scripts: int | None = None
+) -> Iterator[ExamSession]:
+    """Holds the folder's lock, so that no other command changes it meanwhile.
+
+    `scripts` is about how many the command will change, if it is not the whole class.
+    """
     folder = ExamFolder(root)
     folder.require_built()
     if workers:
-        with open_store(folder.store) as store:
-            size, record = store.class_size(), store.exam()
-        # Workers that are forked afterwards need not each import the kinds.
-        for question in record.definition["questions"] if record else ():
-            if topic_of(question["kind"]):
-                find_kind(question["kind"])
-        workers.expect(size // SCRIPTS_PER_SHEET)
+        _start_if_needed(workers, folder, scripts)
     with folder.locked(), open_store(folder.store) as store:
         yield ExamSession(folder, store, workers or Workers())
+
+
+def _start_if_needed(workers: Workers, folder: ExamFolder, scripts: int | None) -> None:
+    """Workers must start before the store is locked, so the amount of work is an estimate."""
+    with open_store(folder.store) as store:
+        if (record := store.exam()) is None:
+            return
+        definition = Definition.model_validate(record.definition)
+        if scripts is None:
+            scripts = store.class_size()
+        else:
+            # After an upgrade, one override makes everyone's feedback again.
+            current = store.count_outputs("results/feedback", rules_signature(definition))
+            scripts += max(0, store.count_with_submissions() - current)
+    # Workers that are forked afterwards need not each import the kinds.
+    for question in definition.questions:
+        if topic_of(question.kind):
+            find_kind(question.kind)
+    workers.expect(scripts // SCRIPTS_PER_SHEET)
 
 
 def open_exam(folder: str | os.PathLike[str]) -> Exam:

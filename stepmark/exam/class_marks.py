@@ -2,77 +2,50 @@
 
 import json
 import zlib
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from exercises.engine.markup import prose
-from exercises.engine.rounding import printed
 from stepmark.exam.built_exam import BuiltExam, ExamSession
 from stepmark.exam.definition import Definition
 from stepmark.exam.lateness import Leeway, standing_leeway
-from stepmark.exam.marks_cache import Part, stored_form
-from stepmark.exam.rivals import Work
-from stepmark.exam.scripts import (
-    Case,
-    Result,
-    abridged,
-    contest_of,
-    is_abridged,
-    lateness,
-    mark_case,
-    sheet_marked,
-    uncounted_in,
-)
-from stepmark.exam.sheet_draws import digest
+from stepmark.exam.marks_cache import Part, Parts, packed_parts, stored_form
+from stepmark.exam.overtaken_marks import basis_of, is_overtaken
+from stepmark.exam.scripts import Case, Result, abridged, is_abridged, mark_case
 from stepmark.exam.standing_decisions import (
     standing_attendance,
     standing_choices,
     standing_overrides,
 )
+from stepmark.exam.tallies import Tally, tally_of
 from stepmark.store.records import Attempt, Student
 from templates.marked_script import with_prompts
+
+Held = TypeVar("Held")
+
+_WHOLE, _SUMMARY, _TALLY = Part("script", Result), Part("summary", Result), Part("tally", Tally)
 
 
 @dataclass(frozen=True)
 class ClassMarks:
-    """`cases` and `results` run side by side, in roster order."""
+    """`cases`, `results` and `tallies` run side by side, in roster order.
+
+    A result is unpacked only when it is looked at, so go through the tallies where they will do.
+    """
 
     exam: BuiltExam
     cases: list[Case]
     results: Sequence[Result]
+    tallies: Sequence[Tally]
     unmatched: list[Attempt]
 
     @property
     def overtaken(self) -> list[str]:
         """The students whose released marks lack a later submission or decision."""
-        pairs = zip(self.cases, self.results, strict=True)
-        return [c.student.id for c, r in pairs if r.is_released and self._has_moved_on(c, r)]
-
-    def _has_moved_on(self, case: Case, released: Result) -> bool:
-        if released.basis != _basis(case) or not self._is_by_todays_rules(case, released):
-            return True
-        sat = (Work(*each) for each in case.handed_in if each[0].number == released.submission)
-        if any(lateness(self.exam.definition, case, work) != released.late for work in sat):
-            return True
-        if case.choice is None:
-            return False
-        counted = contest_of(self.exam.definition, case).counted
-        return released.submission != (counted and counted.attempt.number)
-
-    def _is_by_todays_rules(self, case: Case, released: Result) -> bool:
-        """One copy of an exam may have released what another was regrading."""
-        definition, script = self.exam.definition, released.script
-        sheet = sheet_marked(case, released)
-        questions = definition.counted_on(sheet) if sheet else definition.counted
-        return (
-            script is not None
-            and script.out_of == printed(definition.points)
-            and {q.id: q.out_of for q in script.questions}
-            == {q.id: printed(q.points) for q in questions}
-            and {*released.uncounted} == {*uncounted_in(definition, released.marks)}
-        )
+        return [each.student for each in self.tallies if each.is_overtaken]
 
 
 class Record(NamedTuple):
@@ -87,7 +60,7 @@ class Record(NamedTuple):
 
 
 class Packed(NamedTuple):
-    """A whole result, in a thirtieth of its memory. `prompts` are the open questions'."""
+    """A whole result, compressed. `prompts` are those of the open questions, by id."""
 
     data: bytes
     student: Student
@@ -103,41 +76,63 @@ class Packed(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Thawing(Sequence[Result]):
-    """Results that are thawed each time they are looked at, since a class of them is too large."""
+class _OnDemand(Sequence[Held]):
+    """A sequence whose items are made from their places, each time that they are looked at."""
 
-    packed: Sequence[Packed]
+    made_at: Callable[[int], Held]
+    places: range
 
     def __len__(self) -> int:
-        return len(self.packed)
+        return len(self.places)
 
     def __getitem__(self, at: int | slice) -> Any:
-        return Thawing(self.packed[at]) if isinstance(at, slice) else self.packed[at].thawed()
+        if isinstance(at, slice):
+            return replace(self, places=self.places[at])
+        return self.made_at(self.places[at])
 
-    def __iter__(self) -> Iterator[Result]:
-        return (each.thawed() for each in self.packed)
+    def __iter__(self) -> Iterator[Held]:
+        return map(self.made_at, self.places)
+
+
+def _thawing(packed: Sequence[Packed]) -> Sequence[Result]:
+    """None is held on to, since a large class of whole results would not fit in memory."""
+    return _OnDemand(lambda at: packed[at].thawed(), range(len(packed)))
 
 
 def class_marks(session: ExamSession, only: Collection[str] | None = None) -> ClassMarks:
     """With `only`, just the students who have those ids. For a list, `class_summary` is quicker."""
     exam = session.exam()
     cases = read_cases(session, exam, only)
-    results = Thawing(packed_results(session, exam, records_of(session, cases)))
-    return ClassMarks(exam, cases, results, session.store.unmatched())
+    results = _thawing(packed_results(session, exam, records_of(session, cases)))
+    tallies = _OnDemand(
+        cache(lambda at: _tally(exam.definition, cases[at], results[at])), range(len(cases))
+    )
+    return ClassMarks(exam, cases, results, tallies, session.store.unmatched())
 
 
-def class_summary(session: ExamSession, only: Collection[str] | None = None) -> ClassMarks:
-    """The same marks with abridged scripts, which serve every list and table but no student."""
+def class_summary(
+    session: ExamSession, only: Collection[str] | None = None, with_scripts: bool = False
+) -> ClassMarks:
+    """The same marks with abridged scripts, which are enough for every list and table.
+
+    `with_scripts` also keeps the whole script of anyone who has to be marked, so that making their
+    feedback next does not mark them again.
+    """
     exam = session.exam()
     cases = read_cases(session, exam, only)
     tasks = [(record.case.student.id, record) for record in records_of(session, cases)]
-    results = list(map(_SUMMARY.unpacked, _SUMMARY.packed(session, exam.definition, tasks)))
-    return ClassMarks(exam, cases, results, session.store.unmatched())
+    work = partial(_summary, with_script=with_scripts)
+    summaries, tallies = packed_parts(
+        session, exam.definition, [_SUMMARY, _TALLY], tasks, work, "Marking"
+    )
+    results = _OnDemand(cache(lambda at: _SUMMARY.unpacked(summaries[at])), range(len(cases)))
+    tallied = list(map(_TALLY.unpacked, tallies))
+    return ClassMarks(exam, cases, results, tallied, session.store.unmatched())
 
 
 def marked_afresh(session: ExamSession, exam: BuiltExam, cases: Sequence[Case]) -> Sequence[Result]:
-    """Whatever was released."""
-    return Thawing(packed_results(session, exam, list(map(Record, cases))))
+    """From the records as they are now, ignoring any released marks."""
+    return _thawing(packed_results(session, exam, list(map(Record, cases))))
 
 
 def frozen(results: Sequence[Result]) -> dict[str, bytes]:
@@ -178,8 +173,9 @@ def packed_results(
     session: ExamSession, exam: BuiltExam, records: Sequence[Record]
 ) -> list[Packed]:
     pairs = [(each.case, each.frozen if each.is_released() else None) for each in records]
-    tasks = [(case.student.id, case) for case, released in pairs if not released]
-    fresh = iter(_WHOLE.packed(session, exam.definition, tasks))
+    tasks = [(case.student.id, Record(case)) for case, released in pairs if not released]
+    (scripts,) = packed_parts(session, exam.definition, [_WHOLE], tasks, _whole, "Marking")
+    fresh = iter(scripts)
     questions = exam.definition.questions
     prompts = {
         q.id: str(prose(q.drawn("", Path()).givens.prompt, q.markup)).strip()
@@ -189,26 +185,25 @@ def packed_results(
     return [Packed(data or next(fresh), case.student, bool(data), prompts) for case, data in pairs]
 
 
-def _basis(case: Case) -> str:
-    return digest(
-        [(attempt.number, attempt.sheet) for attempt, _ in case.handed_in if not attempt.is_late],
-        [(o.question, o.step, o.score, o.submission, o.reason) for o in case.overrides],
-        case.attendance == "excused",
-        *(attempt.rereading for attempt, _ in case.handed_in if attempt.rereading),
-        *(repr((o.ticks, o.rubric_changes)) for o in case.overrides if o.ticks),
-    )
+def _marked(definition: Definition, case: Case, in_full: bool) -> Result:
+    return replace(mark_case(definition, case, in_full), basis=basis_of(case))
 
 
-def _whole(definition: Definition, case: Case) -> Result:
-    return replace(mark_case(definition, case), basis=_basis(case))
+def _tally(definition: Definition, case: Case, result: Result) -> Tally:
+    return tally_of(result, is_overtaken(definition, case, result))
 
 
-def _summary(definition: Definition, record: Record) -> Result:
-    case = record.case
+def _whole(definition: Definition, record: Record) -> Parts:
+    return {_WHOLE: _marked(definition, record.case, in_full=True)}
+
+
+def _summary(definition: Definition, record: Record, with_script: bool) -> Parts:
+    case, parts = record.case, dict[Part[Any], Any]()
     if record.frozen and record.is_released():
-        return abridged(Packed(record.frozen, case.student, True, {}).thawed())
-    return replace(mark_case(definition, case, in_full=False), basis=_basis(case))
-
-
-_WHOLE = Part("script", "Marking", _whole, Result)
-_SUMMARY = Part("summary", "Marking", _summary, Result)
+        result = abridged(Packed(record.frozen, case.student, True, {}).thawed())
+    elif with_script:
+        parts[_WHOLE] = whole = _marked(definition, case, in_full=True)
+        result = abridged(whole)
+    else:
+        result = _marked(definition, case, in_full=False)
+    return parts | {_SUMMARY: result, _TALLY: _tally(definition, case, result)}

@@ -1,7 +1,7 @@
 """Working something out for each student, unless the store has it from the same records."""
 
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import islice
@@ -27,35 +27,63 @@ def stored_form(form: Any) -> TypeAdapter[Any]:
 
 
 @dataclass(frozen=True)
-class Part(Generic[Task, Made]):
-    """`work` must depend on nothing but its arguments. `title` labels its progress."""
+class Part(Generic[Made]):
+    """One thing that is kept for each student, such as their marked script."""
 
     name: str
-    title: str
-    work: Callable[[Definition, Task], Made]
-    form: Any
-
-    def packed(
-        self, session: ExamSession, definition: Definition, tasks: Sequence[tuple[str, Task]]
-    ) -> list[bytes]:
-        """Each task comes with its student's id. What it gives is small until it is unpacked."""
-        signed = signatures(definition, (task for _, task in tasks))
-        found = kept(session.store, self.name, [student for student, _ in tasks])
-        missing = [at for at, signature in enumerate(signed) if signature not in found]
-        work = partial(self._made, definition)
-        made = session.workers.map(work, [tasks[at][1] for at in missing], self.title)
-        coming = zip(missing, made, strict=True)
-        while batch := list(islice(coming, STUDENTS_PER_COMMIT)):
-            found |= {signed[at]: data for at, (data, _) in batch}
-            sound = [Kept(tasks[at][0], signed[at], data) for at, (data, lasts) in batch if lasts]
-            keep(session.store, self.name, sound)
-        return [found[signature] for signature in signed]
+    form: type[Made]
 
     def unpacked(self, data: bytes) -> Made:
         made: Made = stored_form(self.form).validate_json(zlib.decompress(data))
         return made
 
-    def _made(self, definition: Definition, task: Task) -> tuple[bytes, bool]:
-        """And whether to keep it. A fault in the marker may pass, as a lack of memory does."""
-        text = stored_form(self.form).dump_json(self.work(definition, task))
-        return zlib.compress(text, level=1), FAULT.encode() not in text
+
+Parts = Mapping[Part[Any], Any]
+
+
+def packed_parts(
+    session: ExamSession,
+    definition: Definition,
+    wanted: Sequence[Part[Any]],
+    tasks: Sequence[tuple[str, Task]],
+    work: Callable[[Definition, Task], Parts],
+    title: str,
+) -> list[list[bytes]]:
+    """For each wanted part, what every task gives. Each task comes with its student's id.
+
+    `work` runs only for a task that lacks one of them, and must depend on nothing but its
+    arguments. Any other part that it gives is kept too. `title` labels its progress.
+    """
+    students, signed = [each for each, _ in tasks], signatures(definition, (t for _, t in tasks))
+    found = {part.name: kept(session.store, part.name, students) for part in wanted}
+    missing = [
+        at
+        for at, signature in enumerate(signed)
+        if not all(signature in own for own in found.values())
+    ]
+    making = partial(_packed, work, definition)
+    coming = zip(
+        missing, session.workers.map(making, [tasks[at][1] for at in missing], title), strict=True
+    )
+    while batch := list(islice(coming, STUDENTS_PER_COMMIT)):
+        new = []
+        for at, (parts, is_sound) in batch:
+            for name, own in found.items():
+                own[signed[at]] = parts[name]
+            if is_sound:
+                new += [Kept(name, students[at], signed[at], data) for name, data in parts.items()]
+        keep(session.store, new)
+    return [[own[signature] for signature in signed] for own in found.values()]
+
+
+def _packed(
+    work: Callable[[Definition, Task], Parts], definition: Definition, task: Task
+) -> tuple[dict[str, bytes], bool]:
+    """The parts by name, and whether to keep them.
+
+    A fault in the marker, such as a lack of memory, may be gone by the next run.
+    """
+    parts = work(definition, task)
+    texts = {part.name: stored_form(part.form).dump_json(made) for part, made in parts.items()}
+    is_sound = not any(FAULT.encode() in text for text in texts.values())
+    return {name: zlib.compress(text, level=1) for name, text in texts.items()}, is_sound

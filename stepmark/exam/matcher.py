@@ -32,6 +32,11 @@ class UnmatchedError(InputError):
     """Whose submission this is cannot be told. It is kept until someone says."""
 
 
+def unmatched_code(number: int) -> str:
+    """What `assign` calls a submission that matched nobody, such as U1."""
+    return f"U{number}"
+
+
 @dataclass
 class Matcher:
     """`held` are the submissions already in the store. Remarks gather in the two lists."""

@@ -8,9 +8,9 @@ changes that arrived too late.
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
+from exercises.engine.cached import cached_property
 from stepmark.exam.standing_decisions import Choice
 from stepmark.store.records import LEFT_ONLINE, PHOTOGRAPHED, SENT_ONLINE, Attempt, Sheet
 
@@ -39,6 +39,9 @@ class Contest:
     @cached_property
     def rivals(self) -> list[Work]:
         """Those that compete with the one that counts, less any that says just the same."""
+        # The usual case, and a quick one to see: a single submission, which came in time.
+        if len(self.handed_in) == 1 and not (self.choice or self.handed_in[0].attempt.is_late):
+            return []
         if len(self._series) < 2 and not self.is_chosen and not self._late:
             return []
         picks, counted = map(self._pick, self._series), self.counted

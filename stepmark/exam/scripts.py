@@ -1,9 +1,10 @@
 """Marking one student's whole paper."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Literal
+from dataclasses import dataclass, field, fields, replace
+from typing import Literal, Protocol
 
+from exercises.engine.cached import cached_property
 from exercises.engine.problem import Problem
 from exercises.engine.rounding import printed
 from grader.marking.diagnosis import follow
@@ -22,7 +23,6 @@ from templates.marked_script import (
     MarkedQuestion,
     MarkedScript,
     MarkedStep,
-    explained,
     in_detail,
     labelled,
     marked_steps,
@@ -50,6 +50,21 @@ class Case:
     attendance: Attendance | None = None
     choice: Choice | None = None
     leeway: Leeway = field(default_factory=Leeway)
+
+    def __repr__(self) -> str:
+        return self._text
+
+    @cached_property
+    def _text(self) -> str:
+        """Signatures are made from a `repr`, and one command asks for a case's more than once."""
+        return f"Case{tuple(getattr(self, each.name) for each in fields(self))}"
+
+
+class Counted(Protocol):
+    """A result, or the tally of one."""
+
+    @property
+    def submission(self) -> int | None: ...
 
 
 @dataclass(frozen=True)
@@ -83,15 +98,17 @@ class Result:
         return total and round(total - self.late_cost, 2)
 
 
+def is_pending(marks: Marks) -> bool:
+    return PENDING in [step.verdict for step in marks.steps.values()]
+
+
 def score(*marks: Marks) -> float | None:
     """None while any part waits for a person."""
-    if any(step.verdict == PENDING for each in marks for step in each.steps.values()):
-        return None
-    return round(sum(each.score for each in marks), 2)
+    return None if any(map(is_pending, marks)) else round(sum(each.score for each in marks), 2)
 
 
 def uncounted_in(definition: Definition, marks: Mapping[str, Marks]) -> tuple[str, ...]:
-    pending = [name for name, own in marks.items() if score(own) is None]
+    pending = [name for name, own in marks.items() if is_pending(own)]
     most = {name: own.out_of if name in pending else own.score for name, own in marks.items()}
     return surplus(definition.sections, most, pending)
 
@@ -105,7 +122,7 @@ def _shown(total: float | None) -> str:
 
 
 def mark_case(definition: Definition, case: Case, in_full: bool = True) -> Result:
-    """If not `in_full`, the script comes abridged, which takes much less time."""
+    """If not `in_full`, the script comes `abridged`, which takes less time."""
     attempt, sheet = contest_of(definition, case).counted or (None, case.sheet)
     overrides = applying_overrides(case, sheet)
     sittings = [sheet.sitting] if attempt and sheet else [each.sitting for each in overrides]
@@ -131,11 +148,12 @@ def mark_case(definition: Definition, case: Case, in_full: bool = True) -> Resul
         on_it = [each for each in overrides if each.question == question.id]
         own = overridden(own, [by_rubric(each, problem, own) for each in on_it])
         marks[question.id], title = own, question_title(question)
-        steps = (_every_step if in_full else _telling_steps)(problem, answers, own, judgements)
+        number, steps = definition.order.index(question.id) + 1, []
+        if in_full or any(map(_is_telling, own.steps.values())):
+            steps = _shown_steps(problem, answers, own, judgements, number, in_full)
         # What a scan may say is only a guess at what the student wrote.
         steps = [replace(s, written=(), key=()) if s.name in waiting else s for s in steps]
-        number = definition.order.index(question.id) + 1
-        steps = labelled(steps, step_labels(problem, number)) if steps else []
+        steps = steps if in_full else _abridged_steps(steps, own)
         figures = _shown(score(own)), printed(own.out_of)
         questions.append(MarkedQuestion(question.id, title, *figures, steps, number))
     uncounted = uncounted_in(definition, marks)
@@ -176,49 +194,73 @@ def _charged(result: Result, late: Lateness, out_of: float) -> Result:
     return replace(charged, script=script)
 
 
-def _every_step(
-    problem: Problem, answers: Mapping[str, object], marks: Marks, judged: Mapping[str, Judgement]
+def _shown_steps(
+    problem: Problem,
+    answers: Mapping[str, object],
+    marks: Marks,
+    judged: Mapping[str, Judgement],
+    number: int,
+    in_full: bool,
 ) -> list[MarkedStep]:
-    shown = marked_steps(problem, answers, marks)
-    return [in_detail(step, problem, judged.get(step.name)) for step in shown]
-
-
-def _telling_steps(
-    problem: Problem, answers: Mapping[str, object], marks: Marks, judged: Mapping[str, Judgement]
-) -> list[MarkedStep]:
-    telling = Marks({name: step for name, step in marks.steps.items() if _is_telling(step)})
-    return [
+    labels = step_labels(problem, number)
+    # A step with no label of its own, such as an extra round, is labelled from its details.
+    steps = [
         in_detail(step, problem, judged.get(step.name))
-        if _is_unexplained(marks.steps[step.name])
-        else explained(step, judged.get(step.name))
-        for step in marked_steps(problem, answers, telling)
+        if in_full or _is_telling(marks.steps[step.name]) or step.name not in labels
+        else step
+        for step in marked_steps(problem, answers, marks)
     ]
+    return labelled(steps, labels)
 
 
 def _is_telling(step: StepMarks) -> bool:
-    is_for_review = step.unread or step.withheld or step.verdict == PENDING
-    return bool(step.mistake or is_for_review or _is_unexplained(step))
+    """Whether the review list or the report may name it."""
+    return bool(step.mistake or is_for_review(step) or step.verdict in ("partial", "wrong"))
 
 
-def _is_unexplained(step: StepMarks) -> bool:
-    """The report looks through the cells of such steps for misconceptions that have no name."""
-    return step.verdict in ("partial", "wrong") and not step.mistake
+def is_for_review(step: StepMarks) -> bool:
+    return bool(step.unread or step.withheld or step.verdict == PENDING)
 
 
 def abridged(result: Result) -> Result:
-    """Its script keeps only the steps that the review list or the report may name."""
+    """The same marks, with only as much of the script as the review list and the report need."""
     if result.script is None:
         return result
-    questions = []
-    for question in result.script.questions:
-        marks = result.marks[question.id].steps
-        steps = [
-            step if _is_unexplained(marks[step.name]) else replace(step, cells=())
-            for step in question.steps
-            if _is_telling(marks[step.name])
-        ]
-        questions.append(replace(question, steps=steps))
+    questions = [
+        replace(each, steps=_abridged_steps(each.steps, result.marks[each.id]))
+        for each in result.script.questions
+    ]
     return replace(result, script=replace(result.script, questions=questions))
+
+
+def first_unexplained(steps: Sequence[MarkedStep], marks: Marks) -> MarkedStep | None:
+    """The report looks through its cells for a misconception that has no name.
+
+    Later errors are left out, since they may only inherit from this one.
+    """
+    unexplained = (
+        step
+        for step in steps
+        if marks.steps[step.name].verdict in ("partial", "wrong") and not step.mistake
+        if any(cell.verdict == "wrong" for cell in step.cells)
+    )
+    return next(unexplained, None)
+
+
+def _abridged_steps(steps: Sequence[MarkedStep], marks: Marks) -> list[MarkedStep]:
+    first = first_unexplained(steps, marks)
+    return [
+        replace(
+            step,
+            feedback="",
+            key=(),
+            prompt="",
+            written=step.written if is_for_review(marks.steps[step.name]) else (),
+            cells=step.cells if step is first else (),
+        )
+        for step in steps
+        if step is first or step.mistake or is_for_review(marks.steps[step.name])
+    ]
 
 
 def is_abridged(result: Result) -> bool:
@@ -274,12 +316,12 @@ def applying_overrides(case: Case, sheet: Sheet | None) -> list[Override]:
     return [old for at, old in enumerate(own) if not any(new.covers(old) for new in own[at + 1 :])]
 
 
-def counting(case: Case, result: Result) -> Attempt | None:
+def counting(case: Case, result: Counted) -> Attempt | None:
     """The submission that the result is for."""
     return next((each for each, _ in case.handed_in if each.number == result.submission), None)
 
 
-def sheet_marked(case: Case, result: Result) -> Sheet | None:
+def sheet_marked(case: Case, result: Counted) -> Sheet | None:
     sat = (sheet for attempt, sheet in case.handed_in if attempt.number == result.submission)
     return next(sat, case.sheet)
 

@@ -11,9 +11,9 @@ from stepmark.exam.built_exam import ExamSession
 from stepmark.exam.class_marks import ClassMarks, class_summary
 from stepmark.exam.definition import Definition
 from stepmark.exam.intake import Intake, take_in
-from stepmark.exam.online.hand_in import hand_in_expired
 from stepmark.exam.papers import overrides
-from stepmark.exam.scripts import Case, Result, contest_of, counting, sheet_marked
+from stepmark.exam.scripts import Case, contest_of, counting, sheet_marked
+from stepmark.exam.tallies import Tally
 from stepmark.report.class_report import write_report
 from stepmark.report.feedback_files import write_feedback
 from stepmark.report.marked_pages import write_marked_pages
@@ -44,9 +44,9 @@ def grade(session: ExamSession, paths: Sequence[Path] = (), feedback: bool = Tru
             f"{session.folder.root} is the exam itself. Give the files that students handed in."
         )
     # First, so that a file handed in after the deadline still comes last.
-    expired = hand_in_expired(session.store, session.exam(), datetime.now(UTC))
+    expired = _hand_in_expired(session)
     intake = take_in(session, paths)
-    marks = class_summary(session)
+    marks = class_summary(session, with_scripts=feedback)
     review = write_tables(session, marks)
     alike = write_report(session, marks, review)
     write_feedback(session, marks, feedback)
@@ -54,8 +54,8 @@ def grade(session: ExamSession, paths: Sequence[Path] = (), feedback: bool = Tru
     arrived = {attempt.student for attempt in intake.taken_in}
     notes = [
         note
-        for case, result in zip(marks.cases, marks.results, strict=True)
-        for note in _notes(case, result, marks.exam.definition, arrived)
+        for case, tally in zip(marks.cases, marks.tallies, strict=True)
+        for note in _notes(case, tally, marks.exam.definition, arrived)
     ]
     if expired:
         notes.insert(0, f"Handed in {counted(expired, 'online draft')} whose time had run out.")
@@ -68,36 +68,45 @@ def grade(session: ExamSession, paths: Sequence[Path] = (), feedback: bool = Tru
     return GradeReport(marks, intake, notes, len(review), alike, feedback, conflicts)
 
 
+def _hand_in_expired(session: ExamSession) -> int:
+    if session.exam().definition.online is None:
+        return 0
+    from stepmark.exam.online.hand_in import hand_in_expired  # Its web forms are slow to import.
+
+    return hand_in_expired(session.store, session.exam(), datetime.now(UTC))
+
+
 def _is_same(one: Attempt, other: Attempt) -> bool:
     return (one.source, content(one)) == (other.source, content(other))
 
 
-def _notes(case: Case, result: Result, definition: Definition, arrived: set[str]) -> Iterator[str]:
+def _notes(case: Case, tally: Tally, definition: Definition, arrived: set[str]) -> Iterator[str]:
     who, attempts = f"Student {case.student.id}", [attempt for attempt, _ in case.handed_in]
-    chosen, contest = counting(case, result), contest_of(definition, case)
+    chosen, contest = counting(case, tally), contest_of(definition, case)
     # One that was taken in again, to stay the last, is still a single submission.
     others = [
         attempt.source
         for at, attempt in enumerate(attempts)
-        if chosen and not any(_is_same(attempt, each) for each in (chosen, *attempts[:at]))
+        if chosen and attempt is not chosen
+        if not any(_is_same(attempt, each) for each in (chosen, *attempts[:at]))
     ]
-    if result.is_released and case.student.id in arrived:
+    if tally.is_released and case.student.id in arrived:
         yield f"{who} has a new submission, but released marks change only with a regrade."
     elif contest.is_open:
         yield f"{who} has submissions that compete. {in_brief(contest)}"
-    elif others and not contest.is_chosen:
-        sheet = sheet_marked(case, result)
+    elif chosen and others and not contest.is_chosen:
+        sheet = sheet_marked(case, tally)
         which = f"the {definition.submission}" + (
             " with answers" if not all(a.answers for a in attempts) else ""
         )
         yield (
             f"{who} has {counted(len(others) + 1, 'submission')}, and "
             f"{'the make-up' if sheet and sheet.sitting == 'make-up' else which} counts: "
-            f"{result.source}. Kept but not counted: {'; '.join(others)}."
+            f"{chosen.source}. Kept but not counted: {'; '.join(others)}."
         )
     if chosen and not chosen.answers and case.student.id in arrived:
         yield f"{who} handed in no answers at all, so they earn nothing: {chosen.source}."
-    if attempts and result.status == "excused":
+    if attempts and tally.status == "excused":
         yield f"{who} is excused, so their script is kept but not marked."
     elif case.attendance == "absent" and any(s.sitting != "make-up" for _, s in case.handed_in):
         yield f"{who} is recorded as absent, yet has a script. It is marked."

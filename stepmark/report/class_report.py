@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from stepmark.exam.built_exam import BuiltExam, ExamSession
 from stepmark.exam.class_marks import ClassMarks
+from stepmark.exam.matcher import unmatched_code
 from stepmark.exam.papers import overrides, question_title
 from stepmark.files.text import write_whole
 from stepmark.report.analysis import Labels, items, misconceptions, unnamed_mistakes
 from stepmark.report.copy_check import check_copying
-from stepmark.review.assignments import unmatched_code
 from templates.print.views import step_labels
 from templates.report.class_report import ClassReport, Doubt, report_html
 
@@ -21,22 +21,22 @@ def write_report(session: ExamSession, marks: ClassMarks, review: Sequence[Doubt
 
 
 def class_report(session: ExamSession, marks: ClassMarks, review: Sequence[Doubt]) -> ClassReport:
-    definition, results = marks.exam.definition, marks.results
-    labels = _labels(marks.exam)
+    definition, tallies = marks.exam.definition, marks.tallies
+    titles, labels = {q.id: question_title(q) for q in definition.questions}, _labels(marks.exam)
     return ClassReport(
         title=definition.title,
         out_of=definition.points,
-        names={result.student.id: result.student.name for result in results},
-        statuses={result.student.id: result.status for result in results},
-        released=sum(result.is_released for result in results),
+        names={case.student.id: case.student.name for case in marks.cases},
+        statuses={tally.student: tally.status for tally in tallies},
+        released=sum(tally.is_released for tally in tallies),
         dropped=[question.id for question in definition.questions if question.dropped],
-        totals=[result.total for result in results if result.total is not None],
-        items=items(results, {each.id: question_title(each) for each in definition.counted}),
-        misconceptions=misconceptions(results, labels),
+        totals=[tally.total for tally in tallies if tally.total is not None],
+        items=items(tallies, {each.id: titles[each.id] for each in definition.counted}),
+        misconceptions=misconceptions(tallies, marks.results, titles, labels),
         review=review,
         unmatched=[(unmatched_code(a.number), a.source, a.student) for a in marks.unmatched],
         likenesses=check_copying(session, marks),
-        unnamed=unnamed_mistakes(results, labels),
+        unnamed=unnamed_mistakes(tallies, titles, labels),
         labels=labels,
         costs={question.id: question.mistake_costs for question in definition.questions},
     )

@@ -8,29 +8,34 @@ from grader.copying import Fingerprint, Likeness, likenesses
 from stepmark.exam.built_exam import ExamSession
 from stepmark.exam.class_marks import ClassMarks
 from stepmark.exam.definition import Definition
-from stepmark.exam.marks_cache import Part
-from stepmark.exam.scripts import Case, Result, counting, sheet_marked
+from stepmark.exam.marks_cache import Part, Parts, packed_parts
+from stepmark.exam.scripts import Case, counting, sheet_marked
+from stepmark.exam.tallies import Tally
 from stepmark.store.records import Sheet
 
 # A student's answers, and the sheet that they are answers to.
 Work = tuple[Mapping[str, Mapping[str, Any]], Sheet | None]
 
 
+_FINGERPRINT = Part("fingerprint", Fingerprint)
+
+
 def check_copying(session: ExamSession, marks: ClassMarks) -> list[Likeness]:
-    if not any(result.submission for result in marks.results):
+    if not any(tally.submission for tally in marks.tallies):
         return []
-    pairs = zip(marks.cases, marks.results, strict=True)
-    work = {case.student.id: _work_of(case, result) for case, result in pairs}
-    packed = _FINGERPRINTS.packed(session, marks.exam.definition, list(work.items()))
-    return likenesses(dict(zip(work, map(_FINGERPRINTS.unpacked, packed), strict=True)))
+    pairs = zip(marks.cases, marks.tallies, strict=True)
+    work = {case.student.id: _work_of(case, tally) for case, tally in pairs}
+    definition, tasks = marks.exam.definition, list(work.items())
+    (packed,) = packed_parts(session, definition, [_FINGERPRINT], tasks, _fingerprint, "Comparing")
+    return likenesses(dict(zip(work, map(_FINGERPRINT.unpacked, packed), strict=True)))
 
 
-def _work_of(case: Case, result: Result) -> Work:
-    attempt = counting(case, result)
-    return attempt.answers if attempt else {}, sheet_marked(case, result)
+def _work_of(case: Case, tally: Tally) -> Work:
+    attempt = counting(case, tally)
+    return attempt.answers if attempt else {}, sheet_marked(case, tally)
 
 
-def _fingerprint(definition: Definition, work: Work) -> Fingerprint:
+def _fingerprint(definition: Definition, work: Work) -> Parts:
     """Own givens are the same for everyone, so they can tell nothing."""
     answers, sheet = work
     fingerprint = Fingerprint()
@@ -41,7 +46,4 @@ def _fingerprint(definition: Definition, work: Work) -> Fingerprint:
                 fingerprint.add(
                     question.id, question.problem_on(sheet), answers.get(question.id, {})
                 )
-    return fingerprint
-
-
-_FINGERPRINTS = Part("fingerprint", "Comparing", _fingerprint, Fingerprint)
+    return {_FINGERPRINT: fingerprint}

@@ -40,14 +40,14 @@ def write_feedback(session: ExamSession, marks: ClassMarks, is_wanted: bool = Tr
             path.unlink(missing_ok=True)
     records, due = records_of(session, marks.cases), {}
     signed = signatures(definition, records)
-    for record, result, signature in zip(records, marks.results, signed, strict=True):
-        text, pdf = files = folder.feedback_files(result.student.id)
-        if result.script is None:
+    for record, tally, signature in zip(records, marks.tallies, signed, strict=True):
+        text, pdf = files = folder.feedback_files(tally.student)
+        if not tally.scores:
             for path in files:
                 path.unlink(missing_ok=True)
         elif not (is_wanted or text.exists() or pdf.exists()):
             continue
-        elif sheet_marked(record.case, result) is None:
+        elif sheet_marked(record.case, tally) is None:
             continue  # Released marks whose spare has gone to another student wait for a regrade.
         # The signature does not cover an instructor's own templates.
         elif definition.templates or not are_current(folder.root, signature, files, known):

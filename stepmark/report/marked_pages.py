@@ -44,8 +44,8 @@ def write_marked_pages(session: ExamSession, marks: ClassMarks, is_wanted: bool 
     made_before = {path.name for path in (folder.results / "feedback").glob(f"*{ENDING}")}
     for departed in session.store.departed() if made_before else ():
         (folder.results / "feedback" / (file_stem(departed) + ENDING)).unlink(missing_ok=True)
-    for case, result in zip(marks.cases, marks.results, strict=True):
-        counting = [(a, sheet) for a, sheet in case.handed_in if a.number == result.submission]
+    for case, tally in zip(marks.cases, marks.tallies, strict=True):
+        counting = [(a, sheet) for a, sheet in case.handed_in if a.number == tally.submission]
         name = file_stem(case.student.id) + ENDING
         if counting and counting[0][0].is_scanned and (is_wanted or name in made_before):
             due[within(folder.root, folder.results / "feedback" / name)] = case, counting[0][1]

@@ -34,14 +34,10 @@ def _gradebook(marks: ClassMarks) -> Iterator[list[str]]:
     has_status = any(case.attendance for case in marks.cases)
     has_due = marks.exam.definition.late is not None
     yield ["id", "name", *ids, "total", *["status"] * has_status, *["late"] * has_due]
-    for result in marks.results:
-        student, script, scores = result.student, result.script, [""] * (len(ids) + 1)
-        if script:
-            # A released script keeps the order that the questions had then.
-            by_id = {question.id: question.score for question in script.questions}
-            scores = [*(by_id.get(name, "") for name in ids), script.score]
-        late = result.late.in_brief if result.late else ""
-        yield [student.id, student.name, *scores, *[result.status] * has_status, *[late] * has_due]
+    for case, tally in zip(marks.cases, marks.tallies, strict=True):
+        scores = [tally.scores.get(name, "") for name in (*ids, "total")]
+        status, late = tally.status, tally.late.in_brief if tally.late else ""
+        yield [tally.student, case.student.name, *scores, *[status] * has_status, *[late] * has_due]
 
 
 def result_json(result: Result) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from exercises.errors import InputError, quoted, suggestion
 from stepmark.exam.attempts import new_attempts
 from stepmark.exam.built_exam import BuiltExam, ExamSession, sheet_code
 from stepmark.exam.class_marks import read_cases
-from stepmark.exam.matcher import Matcher
+from stepmark.exam.matcher import Matcher, unmatched_code
 from stepmark.exam.roster import LONGEST_ID, LONGEST_NAME
 from stepmark.exam.scripts import better_fit, contest_of
 from stepmark.review.conflicts import in_brief
@@ -20,10 +20,6 @@ Move = tuple[Attempt, Sheet | None]
 
 class ForeignSheetError(InputError):
     """A person may overrule it. The command or the page adds how."""
-
-
-def unmatched_code(number: int) -> str:
-    return f"U{number}"
 
 
 def assign(

@@ -74,7 +74,7 @@ def release(session: ExamSession, stamp: Stamp, only: Collection[str] | None = N
     """Freezes each finished script that is not yet frozen, and gives how many those are."""
     summary, decisions, released = class_summary(session, only), [], dict[str, bytes]()
     ready = [result.student.id for result in ready_for_release(summary)]
-    if not ready and not any(result.is_released for result in summary.results):
+    if not ready and not any(tally.is_released for tally in summary.tallies):
         raise InputError("No script is fully marked yet, so there is nothing to release.")
     for result in ready_for_release(class_marks(session, ready)):
         decisions.append(Decision("release", result.student.id, _figures(result), "", stamp))

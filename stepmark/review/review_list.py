@@ -46,13 +46,20 @@ def review_list(marks: ClassMarks, decisions: Sequence[Decision]) -> list[Doubt]
 
 def open_doubts(
     marks: ClassMarks, decisions: Iterable[Decision]
-) -> Iterator[tuple[Case, Result, list[Doubt]]]:
-    """Each student's. A decision settles one at once, even if released marks await a regrade."""
-    accepted, overtaken = acceptances(decisions), set(marks.overtaken)
-    for case, result in zip(marks.cases, marks.results, strict=True):
-        if case.student.id in overtaken:
-            result = mark_case(marks.exam.definition, case)
-        yield case, result, unaccepted(case, result, accepted)
+) -> Iterator[tuple[Case, Attempt | None, list[Doubt]]]:
+    """Each student's doubts, with the submission that they are about.
+
+    A decision settles a doubt at once, even if released marks await a regrade.
+    """
+    accepted = acceptances(decisions)
+    for at, (case, tally) in enumerate(zip(marks.cases, marks.tallies, strict=True)):
+        if tally.is_overtaken or tally.needs_review:
+            result = (
+                mark_case(marks.exam.definition, case) if tally.is_overtaken else marks.results[at]
+            )
+            yield case, counting(case, result), unaccepted(case, result, accepted)
+        else:
+            yield case, counting(case, tally), []
 
 
 def acceptances(decisions: Iterable[Decision]) -> set[str]:

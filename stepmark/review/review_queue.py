@@ -9,7 +9,7 @@ from exercises.errors import InputError
 from stepmark.exam.built_exam import ExamSession
 from stepmark.exam.class_marks import class_summary
 from stepmark.exam.rubrics import filed_rubrics
-from stepmark.exam.scripts import PENDING, Result, applying_overrides, counting
+from stepmark.exam.scripts import PENDING, Result, applying_overrides
 from stepmark.exam.standing_decisions import Override, Ticks
 from stepmark.review.dossier import Dossier, OvertakenError, read_dossier, set_mark
 from stepmark.review.review_list import (
@@ -100,8 +100,7 @@ def refresh_queue(session: ExamSession) -> Backlog:
     """The one pass over the class. Each decision after it reads a single student's records."""
     shared, elsewhere = set[tuple[str, str]](), Counter[Lack]()
     asked = {(code, box.question) for code, own in boxes_to_check(session).items() for box in own}
-    for case, result, own in open_doubts(class_summary(session), session.store.decisions()):
-        attempt = counting(case, result)
+    for case, attempt, own in open_doubts(class_summary(session), session.store.decisions()):
         for question in {doubt.question for doubt in own}:
             if _is_shared(attempt, question):
                 shared.add((case.student.id, question))

@@ -32,12 +32,15 @@ class Decisions(Database):
         The records of pushes are left out, since they bear on no mark.
         """
         about, wanted = schema.decisions.c.student, {None, *(only or ())}
-        query = sa.select(schema.decisions).where(of_students(about, only) | about.is_(None))
-        query = query.where(schema.decisions.c.action != "push")
+        is_no_push = schema.decisions.c.action != "push"
+        found = self._decisions_where(of_students(about, only) | about.is_(None), is_no_push)
+        return [each for each in found if only is None or each.student in wanted]
+
+    def _decisions_where(self, *conditions: sa.ColumnElement[bool]) -> list[Decision]:
+        query = sa.select(schema.decisions).where(*conditions).order_by(schema.decisions.c.number)
         return [
-            Decision(r.action, r.student, r.details, r.reason, Stamp(r.decided_at, r.decided_by))
-            for r in self.rows(query.order_by(schema.decisions.c.number))
-            if only is None or r.student in wanted
+            Decision(action, student, details, reason, Stamp(when, who))
+            for _, action, student, details, reason, when, who in self.rows(query)
         ]
 
     def decide(

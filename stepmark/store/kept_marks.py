@@ -17,11 +17,12 @@ kept_marks = sa.Table(
     sa.Column("student", sa.String, primary_key=True),
     sa.Column("signature", sa.String, nullable=False),
     sa.Column("compressed_json", sa.LargeBinary, nullable=False),
-    info={"local": True},
+    info=schema.LOCAL,
 )
 
 
 class Kept(NamedTuple):
+    part: str
     student: str
     signature: str
     compressed_json: bytes
@@ -31,15 +32,16 @@ def kept(store: Store, part: str, students: Collection[str]) -> dict[str, bytes]
     """By signature."""
     query = sa.select(kept_marks.c.signature, kept_marks.c.compressed_json).filter_by(part=part)
     rows = store.rows(query.where(of_students(kept_marks.c.student, students)))
-    return {row.signature: row.compressed_json for row in rows}
+    return dict(rows)
 
 
-def keep(store: Store, part: str, new: Sequence[Kept]) -> None:
-    """Each replaces what was kept of that part for its student."""
-    rows = {each.student: each._asdict() | {"part": part} for each in new}
+def keep(store: Store, new: Sequence[Kept]) -> None:
+    """Each replaces what was kept of its part for its student."""
+    rows = [each._asdict() for each in {(each.part, each.student): each for each in new}.values()]
     if not rows:
         return
-    with store.writing(new[0].student if len(rows) == 1 else None) as connection:
-        old = kept_marks.delete().filter_by(part=part).where(kept_marks.c.student.in_(rows))
-        connection.execute(old)
-        connection.execute(kept_marks.insert(), list(rows.values()))
+    is_one_student = all(each.student == new[0].student for each in new)
+    same = {name: sa.bindparam(name) for name in ("part", "student")}
+    with store.writing(new[0].student if is_one_student else None) as connection:
+        connection.execute(kept_marks.delete().filter_by(**same), rows)
+        connection.execute(kept_marks.insert(), rows)

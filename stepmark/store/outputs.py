@@ -1,7 +1,6 @@
 """The files that have been made, and where the boxes are on each printed sheet."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 
 import sqlalchemy as sa
 
@@ -16,18 +15,24 @@ from stepmark.store.records import (
 
 class Outputs(Database):
     def outputs(self) -> dict[str, Output]:
-        return {row.path: Output(*row) for row in self.rows(sa.select(schema.outputs))}
+        return {row[0]: Output(*row) for row in self.rows(sa.select(schema.outputs))}
+
+    def count_outputs(self, folder: str, made_from: str = "") -> int:
+        """How many files in `folder` have a source hash that starts with `made_from`."""
+        table = schema.outputs.c
+        wanted = table.path.startswith(f"{folder}/"), table.source_hash.startswith(made_from)
+        return int(self.rows(sa.select(sa.func.count()).where(*wanted))[0][0])
 
     def record_printing(self, outputs: Sequence[Output], layouts: Sequence[Layout] = ()) -> None:
         with self.writing() as connection:
             paths = [output.path for output in outputs]
             connection.execute(schema.outputs.delete().where(schema.outputs.c.path.in_(paths)))
-            insert_rows(connection, schema.outputs, [asdict(output) for output in outputs])
+            insert_rows(connection, schema.outputs, [vars(output) for output in outputs])
             # One by one, since SQLite would read the whole table to match a list of pairs.
-            for layout in layouts:
-                same = {"sheet": layout.sheet, "code": layout.code}
-                connection.execute(schema.layouts.delete().filter_by(**same))
-            insert_rows(connection, schema.layouts, [vars(layout) for layout in layouts])
+            if rows := [vars(layout) for layout in layouts]:
+                same = {name: sa.bindparam(name) for name in ("sheet", "code")}
+                connection.execute(schema.layouts.delete().filter_by(**same), rows)
+                insert_rows(connection, schema.layouts, rows)
 
     def layout(self, sheet: str, code: str) -> Layout | None:
         rows = self.rows(sa.select(schema.layouts).filter_by(sheet=sheet, code=code))

@@ -20,7 +20,6 @@ from stepmark.store.records import (
     ExamRecord,
     IssuedProblem,
     Sheet,
-    Stamp,
     Student,
 )
 from stepmark.store.submissions import Submissions, keep_waiting
@@ -40,8 +39,9 @@ class Store(Editions, Submissions, Decisions, Outputs):
 
     def everyone(self) -> list[Student]:
         """With those who have departed."""
-        rows = self.rows(sa.select(schema.students).order_by(schema.students.c.position))
-        return [Student(row.id, row.name, row.email, row.cells) for row in rows]
+        table = schema.students.c
+        query = sa.select(table.id, table.name, table.email, table.cells).order_by(table.position)
+        return [Student(*row) for row in self.rows(query)]
 
     def departed(self) -> set[str]:
         """Ids that are out of the class. One that was removed is back as soon as it has work."""
@@ -50,12 +50,7 @@ class Store(Editions, Submissions, Decisions, Outputs):
 
     def decisions_to(self, *actions: Action) -> list[Decision]:
         """Oldest first."""
-        table = schema.decisions
-        query = sa.select(table).where(table.c.action.in_(actions)).order_by(table.c.number)
-        return [
-            Decision(r.action, r.student, r.details, r.reason, Stamp(r.decided_at, r.decided_by))
-            for r in self.rows(query)
-        ]
+        return self._decisions_where(schema.decisions.c.action.in_(actions))
 
     def removed(self) -> set[str]:
         """Less those who have been put back on the roster since, or given a sheet."""
@@ -105,16 +100,17 @@ class Store(Editions, Submissions, Decisions, Outputs):
             id for id in sheetless - set(self.attempts(sheetless)) if statuses.get(id) != "marked"
         }
 
-    def sheets(self) -> list[Sheet]:
-        """Every sheet, in the order of issue."""
+    def sheets(self, students: Sequence[Student] | None = None) -> list[Sheet]:
+        """Every sheet, in the order of issue. Giving the `students` spares reading them again."""
         problems: dict[str, dict[str, IssuedProblem]] = defaultdict(dict)
-        for row in self.rows(sa.select(schema.problems)):
-            problems[row.sheet][row.question] = IssuedProblem(row.kind, row.givens)
-        students = {student.id: student for student in self.students()}
+        for code, question, kind, givens in self.rows(sa.select(schema.problems)):
+            problems[code][question] = IssuedProblem(kind, givens)
+        by_id = {each.id: each for each in (self.students() if students is None else students)}
         query = sa.select(schema.sheets, schema.assignments.c.student).outerjoin(schema.assignments)
+        rows = self.rows(query.order_by(schema.sheets.c.position))
         return [
-            Sheet(r.code, students.get(r.student, NOBODY), problems[r.code], r.sitting, r.replaces)
-            for r in self.rows(query.order_by(schema.sheets.c.position))
+            Sheet(code, by_id.get(holder, NOBODY), problems[code], sitting, replaces)
+            for code, _, sitting, replaces, holder in rows
         ]
 
     def issue(

@@ -34,13 +34,11 @@ def keep_waiting(connection: sa.Connection, unmatched: Sequence[Attempt], stamp:
 
 class Submissions(Database):
     def _attempts_in(self, table: sa.Table, *conditions: sa.ColumnElement[bool]) -> list[Attempt]:
+        names = "student sheet answers source modified number taken_at taken_by".split()
+        query = sa.select(*(table.c[name] for name in names)).where(*conditions).order_by("number")
         return [
-            Attempt(
-                *(row.student, row.sheet, json.loads(row.answers), row.source, row.modified),
-                row.number,
-                Stamp(row.taken_at, row.taken_by),
-            )
-            for row in self.rows(sa.select(table).where(*conditions).order_by(table.c.number))
+            Attempt(student, sheet, json.loads(answers), source, modified, number, Stamp(when, who))
+            for student, sheet, answers, source, modified, number, when, who in self.rows(query)
         ]
 
     def attempts(self, only: Collection[str] | None = None) -> dict[str, list[Attempt]]:
@@ -68,6 +66,11 @@ class Submissions(Database):
             if sheet:
                 attempts[attempt.student].append(attempt)
         return just_of(attempts, only)
+
+    def count_with_submissions(self) -> int:
+        """How many students have handed in anything."""
+        query = sa.select(sa.func.count(schema.submissions.c.student.distinct()))
+        return int(self.rows(query)[0][0])
 
     def unmatched(self) -> list[Attempt]:
         """The submissions that still wait for their student."""

@@ -11,6 +11,7 @@ from grader.marking.follower import Script
 from grader.marking.marks import marks_from
 from grader.marking.policy import Policy
 from stepmark.exam.scripts import Result
+from stepmark.exam.tallies import tally_of
 from stepmark.report.analysis import unnamed_mistakes
 from stepmark.store import records
 from templates.marked_script import MarkedQuestion, MarkedScript, in_detail, marked_steps
@@ -20,11 +21,12 @@ def listed(scripts):
     results = []
     for number, (problem, answers) in enumerate(scripts):
         follower = follow(Script(problem, answers), "guarded")
-        steps = marked_steps(problem, answers, marks_from(follower, Policy(), 4))
+        marks = marks_from(follower, Policy(), 4)
+        steps = marked_steps(problem, answers, marks)
         steps = [in_detail(each, problem, follower.judgements.get(each.name)) for each in steps]
         script = MarkedScript("", "", "", "", "", [MarkedQuestion("q1", "", "", "", steps)])
-        results.append(Result(records.Student(str(number)), "marked", {}, script))
-    return unnamed_mistakes(results, {})
+        results.append(Result(records.Student(str(number)), "marked", {"q1": marks}, script))
+    return unnamed_mistakes(list(map(tally_of, results)), {"q1": ""}, {})
 
 
 def slipping(problem, random):

@@ -4,7 +4,8 @@ from fastapi import APIRouter, HTTPException, Response
 from pydantic import BaseModel
 
 from exercises.errors import InputError
-from stepmark.review.assignments import ForeignSheetError, assign, unmatched_code
+from stepmark.exam.matcher import unmatched_code
+from stepmark.review.assignments import ForeignSheetError, assign
 from stepmark.store.records import Attempt
 from stepmark.web.access import Instructor, TheSite
 from stepmark.web.pages import page

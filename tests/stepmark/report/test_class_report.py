@@ -6,6 +6,7 @@ import pytest
 
 from grader.marking.marks import Marks, StepMarks
 from stepmark.exam.scripts import Result
+from stepmark.exam.tallies import tally_of
 from stepmark.report.analysis import items
 from stepmark.store.records import Student
 from templates.marked_script import MarkedQuestion, MarkedScript
@@ -44,16 +45,17 @@ def test_difficulty_and_discrimination_agree_with_numpy():
     random = Random(1)
     scores = np.array([[random.randint(0, 4) for _ in "abc"] for _ in range(30)], float)
 
-    def result(row):
+    def tally(row):
         marks = {
             name: Marks({"only": StepMarks(score, 4, "partial", None, "")})
             for name, score in zip("abc", row, strict=True)
         }
         questions = [MarkedQuestion(name, "", "", "", []) for name in marks]
-        return Result(Student("s"), "marked", marks, MarkedScript("", "", "", "", "", questions))
+        script = MarkedScript("", "", "", "", "", questions)
+        return tally_of(Result(Student("s"), "marked", marks, script))
 
-    first, *_ = items([result(row) for row in scores.tolist()], {"a": ""})
+    first, *_ = items([tally(row) for row in scores.tolist()], {"a": ""})
     assert first.share == pytest.approx(scores[:, 0].mean() / 4)
     rest = scores[:, 1:].sum(axis=1)
     assert first.discrimination == pytest.approx(np.corrcoef(scores[:, 0], rest)[0, 1])
-    assert items([result(row) for row in scores[:3].tolist()], {"a": ""})[0].discrimination is None
+    assert items([tally(row) for row in scores[:3].tolist()], {"a": ""})[0].discrimination is None
