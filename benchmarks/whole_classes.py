@@ -2,10 +2,14 @@
 
 import re
 import shutil
+import subprocess
 import time
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
+from statistics import median
+from typing import NamedTuple
 
 from benchmarks.timing import STEPMARK, Line, Run, timed
 from stepmark.exam.built_exam import at_work_in
@@ -18,6 +22,9 @@ from stepmark.report.copy_check import check_copying
 LEAST_SCRIPTS_A_SECOND = 300
 MOST_GROWTH = 1.1
 MOST_MEGABYTES = 1000
+# For one student's change, beyond start-up.
+MOST_SECONDS = 1
+TURNS = 3
 
 
 @dataclass
@@ -30,9 +37,13 @@ class Class:
     def run(self, *words: object) -> Run:
         return timed(self.folder, *STEPMARK, *words)
 
-    def build(self, ids: list[str]) -> Run:
+    def building(self, ids: list[str]) -> list[str]:
+        """Writes the roster, and gives the command that builds from it."""
         (self.folder / "roster.csv").write_text("\n".join(["id", *ids]))
-        return self.run("build", "exam.toml", "--roster", "roster.csv", "--out", "e", "--no-keys")
+        return ["build", "exam.toml", "--roster", "roster.csv", "--out", "e", "--no-keys"]
+
+    def build(self, ids: list[str]) -> Run:
+        return self.run(*self.building(ids))
 
     @property
     def ids(self) -> list[str]:
@@ -88,29 +99,75 @@ def marking(students: Class) -> list[Line]:
     return [Line(work, f"{rate:.0f} a second", f"{least} or more", rate >= least)]
 
 
+class Change(NamedTuple):
+    """One command that changed one student. `remade` are the handouts and feedback that it made."""
+
+    seconds: float
+    start_up: float
+    remade: list[Path]
+
+
+def _change(students: Class, *words: object) -> Change:
+    """Start-up is the time that this same run spends importing, as `python -X importtime` gives it.
+
+    All else counts against the target: starting and ending Python, opening the store, compiling
+    the templates and loading the fonts.
+    """
+    python, *command = STEPMARK
+    before, start = students.stamps(), time.perf_counter()
+    run = subprocess.run(
+        [python, "-X", "importtime", *command, *map(str, words)],
+        cwd=students.folder,
+        capture_output=True,
+        check=True,
+        text=True,
+    )
+    seconds = time.perf_counter() - start
+    microseconds = re.findall(r"^import time: +(\d+)", run.stderr, re.MULTILINE)
+    remade = [Path(name) for name, _ in students.stamps().items() - before.items()]
+    return Change(seconds, sum(map(int, microseconds)) / 1e6, remade)
+
+
 def one_student(original: Class) -> list[Line]:
+    """Each figure is the median over a few students, and each must remake only their two files."""
     assert original.fed_back
     students = Class(original.folder.with_name("changed"), original.size)
     shutil.copytree(original.folder, students.folder)
+    ids, middle = students.ids, students.size // 2
+    changes: dict[str, dict[str, Change]] = defaultdict(dict)
+    for turn in range(TURNS):
+        student, late = original.ids[turn], f"late{turn}"
+        setting = "override", "e", student, "q1", 0.25, "--reason", "legible after all"
+        changes["One override"][student] = _change(students, *setting)
+        ids.insert(middle, late)
+        changes["One late student, build"][late] = _change(students, *students.building(ids))
+        students.answer([late], late)
+        handing_in = "grade", "e", f"{late}/{late}.txt"
+        changes["One late student, grade"][late] = _change(students, *handing_in)
 
-    def line(work: str, before: dict[str, int], student: str, files: int, seconds: float) -> Line:
-        remade = [Path(name) for name, _ in students.stamps().items() - before.items()]
-        own = sum(path.stem == student for path in remade)
-        figure = f"{own} own files, {len(remade) - own} of others, {seconds:.1f} s"
-        return Line(work, figure, "only their own", own == len(remade) == files)
-
-    before, ids, middle = students.stamps(), students.ids, students.size // 2
-    seconds = students.build([*ids[:middle], "late", *ids[middle:]]).seconds
-    students.answer(["late"], "late")
-    seconds += students.run("grade", "e", "late").seconds
-    late = line(f"A late student among {students.size:,}: build, grade", before, "late", 4, seconds)
+    lines = []
+    for work, own in changes.items():
+        beyond = median(each.seconds - each.start_up for each in own.values())
+        figure = f"{beyond:.2f} s beyond {median(each.start_up for each in own.values()):.2f} s"
+        target, is_met = f"under {MOST_SECONDS} s", beyond < MOST_SECONDS
+        lines.append(
+            Line(f"{work}, among {students.size:,}: past start-up", figure, target, is_met)
+        )
+        lines.append(_files_remade(work, own))
 
     students.run("release", "e")
-    before, typed = students.stamps(), (students.folder / "late/late.txt").read_text()
+    typed = (students.folder / f"{late}/{late}.txt").read_text()
     (students.folder / "again.txt").write_text(re.sub(r"(q1\.total:).*", r"\1 987", typed))
     students.run("grade", "e", "again.txt")
-    seconds = students.run("regrade", "e", "--apply").seconds
-    return [late, line("One changed submission: regrade", before, "late", 2, seconds)]
+    regrade = _change(students, "regrade", "e", "--apply")
+    return [*lines, _files_remade("One changed submission, regrade", {late: regrade})]
+
+
+def _files_remade(work: str, changes: dict[str, Change]) -> Line:
+    own = [sum(path.stem == who for path in each.remade) for who, each in changes.items()]
+    others = sum(len(each.remade) for each in changes.values()) - sum(own)
+    figure = f"{min(own)} own files, {others} of others"
+    return Line(f"{work}: files remade", figure, "only their own", {*own} == {2} and not others)
 
 
 def growth(small: Class, large: Class, with_feedback: bool) -> list[Line]:
