@@ -26,7 +26,9 @@ from templates.marked_script import with_prompts
 
 Held = TypeVar("Held")
 
-_WHOLE, _SUMMARY, _TALLY = Part("script", Result), Part("summary", Result), Part("tally", Tally)
+_WHOLE = Part[Result]("script", Result)
+_SUMMARY = Part[Result]("summary", Result)
+_TALLY = Part[Tally]("tally", Tally)
 
 
 @dataclass(frozen=True)

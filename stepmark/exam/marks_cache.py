@@ -28,10 +28,10 @@ def stored_form(form: Any) -> TypeAdapter[Any]:
 
 @dataclass(frozen=True)
 class Part(Generic[Made]):
-    """One thing that is kept for each student, such as their marked script."""
+    """One thing that is kept for each student, such as their marked script. `form` is its type."""
 
     name: str
-    form: type[Made]
+    form: Any
 
     def unpacked(self, data: bytes) -> Made:
         made: Made = stored_form(self.form).validate_json(zlib.decompress(data))

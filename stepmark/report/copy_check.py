@@ -17,7 +17,7 @@ from stepmark.store.records import Sheet
 Work = tuple[Mapping[str, Mapping[str, Any]], Sheet | None]
 
 
-_FINGERPRINT = Part("fingerprint", Fingerprint)
+_FINGERPRINT = Part[Fingerprint]("fingerprint", Fingerprint)
 
 
 def check_copying(session: ExamSession, marks: ClassMarks) -> list[Likeness]:

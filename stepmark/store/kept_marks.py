@@ -41,7 +41,7 @@ def keep(store: Store, new: Sequence[Kept]) -> None:
     if not rows:
         return
     is_one_student = all(each.student == new[0].student for each in new)
-    same = {name: sa.bindparam(name) for name in ("part", "student")}
+    old = kept_marks.delete().filter_by(part=sa.bindparam("part"), student=sa.bindparam("student"))
     with store.writing(new[0].student if is_one_student else None) as connection:
-        connection.execute(kept_marks.delete().filter_by(**same), rows)
+        connection.execute(old, rows)
         connection.execute(kept_marks.insert(), rows)

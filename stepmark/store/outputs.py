@@ -30,8 +30,9 @@ class Outputs(Database):
             insert_rows(connection, schema.outputs, [vars(output) for output in outputs])
             # One by one, since SQLite would read the whole table to match a list of pairs.
             if rows := [vars(layout) for layout in layouts]:
-                same = {name: sa.bindparam(name) for name in ("sheet", "code")}
-                connection.execute(schema.layouts.delete().filter_by(**same), rows)
+                old = schema.layouts.delete()
+                old = old.filter_by(sheet=sa.bindparam("sheet"), code=sa.bindparam("code"))
+                connection.execute(old, rows)
                 insert_rows(connection, schema.layouts, rows)
 
     def layout(self, sheet: str, code: str) -> Layout | None:
