@@ -29,8 +29,9 @@ from exercises.engine.maths.worked_lines import worked_lines
 from exercises.engine.mistakes import Mistake, as_main
 from exercises.engine.pictures import Frame
 from exercises.engine.precision import Precision
-from exercises.engine.shapes import Cells, Grid, Number, Shape, numbered
+from exercises.engine.shapes import Cells, Grid, Number, Shape
 from exercises.engine.step import Step
+from exercises.numbering import numbered
 
 # The keys that lead to one number in a dict, or in a dict of dicts.
 Path = tuple[Any, ...]

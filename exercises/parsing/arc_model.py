@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from operator import mul
 from typing import Annotated
 
 from pydantic import Field
 
 from exercises.authoring import ROOT, Arc, Block, Mistake, Real, Size, Table, printed, say
-from exercises.engine.cached import cached_property
 from exercises.parsing.contraction import Scores
 from exercises.parsing.features import End, Feature, ends
 from exercises.parsing.sentence_givens import TaggedGivens

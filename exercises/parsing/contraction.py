@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from exercises.authoring import Arc
-from exercises.engine.cached import cached_property
 
 Scores = Mapping[Arc, float]
 Heads = Mapping[str, str]

@@ -3,11 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import ClassVar
 
 from exercises.authoring import Block, Frame, Lines, Mistake, Parse, Run, say
-from exercises.engine.cached import cached_property
 from exercises.parsing.sentence_givens import arcs_between
 from exercises.parsing.transition_pictures import move_frames, pile
 from exercises.parsing.transitions import (

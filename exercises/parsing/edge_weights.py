@@ -1,6 +1,7 @@
 """Arc scores as the dot product of a feature vector and a weight vector."""
 
 from dataclasses import replace
+from functools import cached_property
 from random import Random
 from typing import Self
 
@@ -24,7 +25,6 @@ from exercises.authoring import (
     Variation,
     say,
 )
-from exercises.engine.cached import cached_property
 from exercises.engine.maths import symbol, total, worked
 from exercises.parsing import spanning_tree
 from exercises.parsing.arc_model import MISREADINGS, ArcModel, Vectors, arc_scores, feature_blocks

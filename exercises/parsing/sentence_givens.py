@@ -4,12 +4,12 @@ Words count from 1, and ROOT is 0. A tree is given as the head of each word.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
 from exercises.authoring import Arc, Conventions, Size, Token, Words
-from exercises.engine.cached import cached_property
 from exercises.engine.rounding import fit_in
 from exercises.parsing.word_names import node_names
 

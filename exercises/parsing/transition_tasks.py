@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -20,7 +21,6 @@ from exercises.authoring import (
     Trace,
     say,
 )
-from exercises.engine.cached import cached_property
 from exercises.parsing.derivations import Derivations, mistaken_moves
 from exercises.parsing.sentence_givens import (
     LongSentence,

@@ -14,8 +14,8 @@ import numpy as np
 from exercises.engine.maths import Expression, operations, symbol
 from exercises.engine.maths.expression import Definition, Entrywise, Numbers, Reduction
 from exercises.engine.maths.notation import ATOM, SUM, Form
-from exercises.engine.shapes import numbered
 from exercises.errors import quoted, suggestion
+from exercises.numbering import numbered
 from exercises.toml_questions.formulas import REPEATERS, loop_names
 from exercises.toml_questions.functions import FUNCTIONS, floor
 from exercises.toml_questions.random_functions import RANDOM_FUNCTIONS

@@ -13,7 +13,7 @@ from exercises.engine.maths.expression import Entrywise, Numbers
 from exercises.engine.maths.notation import Form
 from exercises.engine.maths.operations import Operation
 from exercises.engine.precision import Precision
-from exercises.engine.shapes import numbered
+from exercises.numbering import numbered
 from exercises.toml_questions.values import (
     LONGEST_LIST,
     FormulaError,

@@ -7,8 +7,8 @@ from pydantic import AfterValidator, Field
 
 from exercises.authoring import Row, Table, Token, printed
 from exercises.engine.maths import symbol
-from exercises.engine.shapes import numbered
 from exercises.errors import counted, quoted, suggestion
+from exercises.numbering import numbered
 
 Lookup = Mapping[str, Sequence[float]]
 

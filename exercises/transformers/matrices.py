@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field
 
 from exercises.authoring import Beside, Formula, Grid, Matrix, Rows, Words, word_names
 from exercises.engine.maths import Expression, symbol
-from exercises.engine.shapes import numbered
+from exercises.numbering import numbered
 
 LARGEST = 16
 SYMBOLS = {"Wq": "W_Q", "Wk": "W_K", "Wv": "W_V", "Wo": "W_O"}

@@ -7,8 +7,8 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import AfterValidator, Field
 
 from exercises.authoring import Row, Table, Token, Words, printed
-from exercises.engine.shapes import numbered
 from exercises.errors import quoted
+from exercises.numbering import numbered
 
 
 class Theme(NamedTuple):

@@ -9,7 +9,6 @@ from exercises.engine.shapes.grid import Grid
 from exercises.engine.shapes.heads import Heads
 from exercises.engine.shapes.labels import Labels
 from exercises.engine.shapes.lists import Lists
-from exercises.engine.shapes.matrix import numbered
 from exercises.engine.shapes.names import Names
 from exercises.engine.shapes.number import Number
 from exercises.engine.shapes.parses import Parses
@@ -53,7 +52,6 @@ __all__ = [
     "Trace",
     "Word",
     "Writing",
-    "numbered",
     "spans",
     "trace_of",
 ]

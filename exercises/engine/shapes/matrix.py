@@ -10,11 +10,6 @@ from exercises.engine.shapes.fields import Field, Form, Holds, Place, Row, Texts
 from exercises.engine.shapes.shape import Shape, Spell
 
 
-def numbered(count: int) -> tuple[str, ...]:
-    """The labels "1", "2" and so on, for rows or columns that have no names."""
-    return tuple(str(number) for number in range(1, count + 1))
-
-
 @lru_cache(maxsize=256)
 def _places(height: int, width: int) -> tuple[Place, ...]:
     return tuple(product(range(height), range(width)))

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from exercises.engine.shapes.fields import Field, Form, Place, Row
-from exercises.engine.shapes.matrix import numbered
 from exercises.engine.shapes.shape import Cells, Shape
+from exercises.numbering import numbered
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,11 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import AfterValidator
 
 from exercises.authoring import Ask, Block, Difficulty, Mistake, Size, Table, Task, Words, say
-from exercises.engine.shapes import numbered
 from exercises.errors import quoted
 from exercises.evaluation.metrics.f_measure import AS_SHARES, ZERO_RULE, Counts, ask_matches
 from exercises.evaluation.metrics.news import draw_news
 from exercises.evaluation.metrics.options import Options, StrayTag
+from exercises.numbering import numbered
 from exercises.three_decimals import ThreeDecimals
 
 SCORES_TAGS = Mistake(

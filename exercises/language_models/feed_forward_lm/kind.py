@@ -27,9 +27,9 @@ from exercises.authoring import (
     say,
 )
 from exercises.engine.maths import Expression, softmax, symbol
-from exercises.engine.shapes import numbered
 from exercises.errors import counted, quoted
 from exercises.language_models.feed_forward_lm.draws import draw_window_model
+from exercises.numbering import numbered
 from exercises.transformers import dense
 from exercises.transformers.dense import ACTIVATIONS, ActivationName, Layer
 from exercises.transformers.embeddings import Embeddings, check_known, lookup_table

@@ -1,6 +1,6 @@
 """The cross-entropy loss of a decoder on one target sentence."""
 
-from functools import partial
+from functools import cached_property, partial
 from random import Random
 from typing import Any, Self
 
@@ -27,7 +27,6 @@ from exercises.authoring import (
     printed,
     say,
 )
-from exercises.engine.cached import cached_property
 from exercises.engine.maths import Expression, exp, log, symbol, total
 from exercises.errors import quoted
 from exercises.language_models.seq2seq_loss.change_of_base import (

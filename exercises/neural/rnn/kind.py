@@ -6,11 +6,11 @@ from typing import Any
 
 from exercises.authoring import Ask, Block, Grid, Kind, Mistake, Step, Task, Variation, say
 from exercises.engine.maths import softmax, symbol
-from exercises.engine.shapes import numbered
 from exercises.neural.rnn import decoder, gru, lstm, simple
 from exercises.neural.rnn.drawing import Working, draw
 from exercises.neural.rnn.givens import Givens, Options
 from exercises.neural.rnn.network import TANH
+from exercises.numbering import numbered
 
 SKIPS_EXP = Mistake(
     "skips-exp", "You divided each score by their sum. Softmax first raises e to each score."

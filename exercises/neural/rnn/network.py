@@ -13,7 +13,7 @@ from pydantic import Field
 
 from exercises.authoring import Beside, Conventions, Formula, Grid, Matrix, Mistake, Step
 from exercises.engine.maths import Expression, symbol
-from exercises.engine.shapes import numbered
+from exercises.numbering import numbered
 
 SWAPS_MATRICES = Mistake(
     "swaps-matrices",

@@ -7,7 +7,6 @@ import numpy as np
 
 from exercises.authoring import Ask, Block, Formula, Grid, Mistake, Step, say
 from exercises.engine.maths import Expression, sigmoid, symbol, tanh
-from exercises.engine.shapes import numbered
 from exercises.neural.rnn.givens import Givens, Weights
 from exercises.neural.rnn.network import (
     NO_RECURRENCE,
@@ -20,6 +19,7 @@ from exercises.neural.rnn.network import (
     Network,
     minor,
 )
+from exercises.numbering import numbered
 
 REUSES_START = Mistake(
     "reuses-first-state", "You used h_0 again. Each step uses the state of the step before it."

@@ -1,11 +1,11 @@
 """The options of Chu-Liu-Edmonds, and the scored graph that it starts from."""
 
+from functools import cached_property
 from typing import Self
 
 from pydantic import Field, model_validator
 
 from exercises.authoring import Conventions, Real
-from exercises.engine.cached import cached_property
 from exercises.parsing.contraction import Form, Scores
 from exercises.parsing.sentence_givens import SentenceGivens
 from exercises.parsing.spanning_tree import require_reachable, rounds

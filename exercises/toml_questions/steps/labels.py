@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from exercises.engine.maths import Expression
-from exercises.engine.shapes import numbered
 from exercises.errors import quoted, suggestion
+from exercises.numbering import numbered
 from exercises.toml_questions.values import (
     FormulaError,
     Plain,

@@ -1,5 +1,6 @@
 """Scaled dot-product attention: one head, or one word in two sentences."""
 
+from functools import cached_property
 from random import Random
 from typing import Annotated, Self
 
@@ -19,7 +20,6 @@ from exercises.authoring import (
     printed,
     say,
 )
-from exercises.engine.cached import cached_property
 from exercises.engine.maths import Expression, symbol
 from exercises.parsing.grammar import draw_sentence
 from exercises.transformers import head

@@ -20,7 +20,7 @@ from exercises.authoring import (
     say,
 )
 from exercises.engine.maths import Expression, concatenate, softmax, symbol
-from exercises.engine.shapes import numbered
+from exercises.numbering import numbered
 from exercises.parsing.grammar import draw_sentence
 from exercises.transformers import head
 from exercises.transformers.matrices import of_sentence, present, side_by_side

@@ -32,7 +32,7 @@ from exercises.engine.maths import (
     total,
     where,
 )
-from exercises.engine.shapes import numbered
+from exercises.numbering import numbered
 from exercises.vectors.embeddings.options import Options, Update
 from exercises.vectors.vocabulary import table_of
 

@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from exercises.authoring import Ask, Block, Difficulty, Grid, Mistake, Step, Table, Task, say
 from exercises.engine.maths import Expression, log, symbol, total
-from exercises.engine.shapes import numbered
+from exercises.numbering import numbered
 from exercises.vectors.retrieval.options import Gains, Options
 
 OTHER_GAIN = Mistake("other-gain", "You used another gain. Use the one in the question.", main=True)
