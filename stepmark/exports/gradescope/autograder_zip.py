@@ -15,24 +15,15 @@ from stepmark.exam.standing_decisions import standing_attendance, standing_overr
 from stepmark.exports.gradescope.snapshot import SNAPSHOT_NAME, snapshot
 from stepmark.exports.gradescope.uploads import email_key
 from stepmark.files.text import write_whole
+from stepmark.name_list import listed
 from stepmark.store.records import Student
 from templates.environment import BUILT_IN
 
 PACKAGES = ("stepmark", "templates", "grader", "exercises")
 SCRIPTS = ("setup.sh", "run_autograder")
 
-# The rest of stepmark's dependencies serve printing, scanning and the drill.
-NEEDED_TO_MARK = (
-    "charset-normalizer",
-    "conllu",
-    "filelock",
-    "jinja2",
-    "numpy",
-    "openpyxl",
-    "pydantic",
-    "pylatexenc",
-    "sqlalchemy",
-)
+# These serve only to print PDFs and to draw in a terminal. The zip asks for every other dependency.
+NOT_NEEDED_TO_MARK = {"pypdfium2", "rich", "tylax", "typst", "zxing-cpp"}
 MOST_NAMED = 10
 
 
@@ -100,7 +91,7 @@ def _requirements() -> list[str]:
     """Floors, not pins: the versions installed here may need a newer Python than the image's."""
     declared = [line for line in metadata.requires("stepmark") or () if "extra ==" not in line]
     by_name = {re.split(r"[^\w.-]", line)[0].lower(): line for line in declared}
-    return [by_name.get(name, name) for name in NEEDED_TO_MARK]
+    return [line for name, line in by_name.items() if name not in NOT_NEEDED_TO_MARK]
 
 
 def _zipped(contents: dict[str, bytes]) -> bytes:
@@ -115,8 +106,8 @@ def _zipped(contents: dict[str, bytes]) -> bytes:
 
 
 def _listed(students: Sequence[Student]) -> str:
-    ids = ", ".join(student.id for student in students[:MOST_NAMED])
-    return f"{counted(len(students), 'student')} ({ids}{', …' * (len(students) > MOST_NAMED)})"
+    ids = listed([student.id for student in students], MOST_NAMED)
+    return f"{counted(len(students), 'student')} ({ids})"
 
 
 def _notes(exam: BuiltExam) -> Iterator[str]:

@@ -20,6 +20,29 @@ from stepmark.exports.gradescope.__main__ import main
 ROSTER = "id,name,email,room\n007,Student Seven,Seven@Example.edu,Hall\ns02,Two,two@example.edu,\n"
 SEVEN, TWO = {"email": "SEVEN@example.EDU"}, {"email": "two@example.edu"}
 OPEN = '[[question]]\nkind = "open"\npoints = 3\nprompt = "Why?"\n'
+OWN_QUESTION = """
+version = 2
+title = "Own"
+seed = "s"
+arithmetic = true
+method_cost = 0
+
+[[question]]
+kind = "own"
+points = 2
+text = 'A **small** $2 \\times 3$ matrix.'
+
+[[question.step]]
+name = "size"
+prompt = "Its *size*."
+answer = "6"
+
+[[question.step]]
+name = "twice"
+prompt = "Twice that."
+answer = "2 * size"
+mistake = [{ name = "squares", answer = "size * size", explanation = "You found $n^2$." }]
+"""
 
 needs_bash = pytest.mark.skipif(not shutil.which("bash"), reason="the scripts are Bash")
 
@@ -84,6 +107,30 @@ def not_needed(requirements):
     return [module for module, homes in modules if {home.lower() for home in homes} <= names]
 
 
+def set_up_and_run(image):
+    """With only the libraries that the zip asks for."""
+    blocked = not_needed(image.desk.read(image.root / "source" / "requirements.txt"))
+    assert "typst" in blocked
+    image.desk.write(
+        image.root / "source" / "packages" / "sitecustomize.py",
+        f"import sys; sys.modules.update(dict.fromkeys({blocked}))",
+    )
+    setup = image.script("source/setup.sh", STEPMARK_PYTHON=sys.executable)
+    assert setup.returncode == 0, setup.stderr
+    assert image.script("run_autograder").stdout == ""
+
+
+@needs_bash
+def test_the_zip_asks_for_all_that_markdown_and_unworked_arithmetic_need(course):
+    course.write("exam.toml", OWN_QUESTION)
+    course.build("--no-keys")
+    image = Image(course)
+    image.upload([SEVEN], {"mine.txt": "q1.size: 2*3\nq1.twice: 36"})
+    set_up_and_run(image)
+    assert image.results()["score"] == 1
+    assert "You found" in image.results()["tests"][-1]["output"]
+
+
 @needs_bash
 def test_the_scripts_give_the_same_total_as_grade_for_every_kind(course):
     kinds = (f'[[question]]\nkind = "{k}"\npoints = 2.5\n' for k in stepmark.kinds())
@@ -96,15 +143,7 @@ def test_the_scripts_give_the_same_total_as_grade_for_every_kind(course):
         for name, problem in problems.items()
     }
     image.upload([SEVEN], {"mine.json": {"student": "007", "answers": answers}})
-    blocked = not_needed(course.read(image.root / "source" / "requirements.txt"))
-    assert "typst" in blocked
-    course.write(
-        image.root / "source" / "packages" / "sitecustomize.py",
-        f"import sys; sys.modules.update(dict.fromkeys({blocked}))",
-    )
-    setup = image.script("source/setup.sh", STEPMARK_PYTHON=sys.executable)
-    assert setup.returncode == 0, setup.stderr
-    assert image.script("run_autograder").stdout == ""
+    set_up_and_run(image)
 
     course.grade(image.root / "submission")
     results = image.results()
