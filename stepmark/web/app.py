@@ -1,5 +1,7 @@
 """The application: every area's routes, behind the guards."""
 
+import mimetypes
+
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import RedirectResponse
 from fastapi.staticfiles import StaticFiles
@@ -19,6 +21,8 @@ from stepmark.web.scans import boxes, pages, photographs, piles
 from stepmark.web.site import AnySite, CourseSite
 from stepmark.web.student import photos
 from templates.environment import BUILT_IN
+
+STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
 def create_app(site: AnySite | None, path: str = "") -> FastAPI:
@@ -42,6 +46,10 @@ def create_app(site: AnySite | None, path: str = "") -> FastAPI:
     app.add_api_route("/healthz", _health)
     for area in (access, student, photos, practice, pages, boxes, piles, photographs, staff):
         app.include_router(area.router)
+    # Python takes these from the registry on Windows, which may say that a script is plain text.
+    # A browser would then refuse to run it.
+    for ending, media_type in STATIC_TYPES.items():
+        mimetypes.add_type(media_type, ending)
     app.mount("/static", StaticFiles(directory=BUILT_IN / "web" / "static"))
     return app
 

@@ -4,6 +4,7 @@ from stepmark.files.tables import csv_text
 from stepmark.files.text import write_whole
 from stepmark.store.links import Link, issue_links, links_for, standing_links, withdraw_link
 from stepmark.store.records import Stamp
+from stepmark.web.pages import log
 from stepmark.web.site import AnySite
 
 
@@ -31,5 +32,9 @@ def replace_students_link(site: AnySite, student: str, stamp: Stamp) -> Link:
         if each.within and student in standing_links(each.store, "student"):
             withdraw_link(each.store, "student", student, stamp)
     (link,) = issue_links(site.top.store, "student", [student], stamp)
-    write_links(site)
+    try:
+        write_links(site)
+    except OSError as error:
+        # On Windows, it may be open in Excel. The old link is gone, so the new one must be shown.
+        log.error("links.csv still has the old link of %s: %s", student, error.strerror)
     return link

@@ -13,6 +13,7 @@ import tomli_w
 from exercises.engine.pasted_text import unfenced
 from exercises.engine.rounding import plain
 from exercises.errors import InputError, printable
+from stepmark.files.names import not_a_device
 from stepmark.files.text import LARGEST_TABLE, decoded, read_bytes, write_whole
 from stepmark.lms.question_banks.conversion import converted
 from stepmark.lms.question_banks.entries import CannotImportError, Dropped, Entry, Found, Unreadable
@@ -74,6 +75,7 @@ def _entries(bank: Path) -> Iterator[Found]:
 
 def _file_names(entry: Entry) -> Iterator[str]:
     stem = "-".join(re.findall(r"[^\W_]+", entry.name.lower()))[:40].strip("-") or "question"
+    stem = not_a_device(stem)
     return (f"{stem}.toml" if number == 1 else f"{stem}-{number}.toml" for number in count(1))
 
 

@@ -14,6 +14,7 @@ from fastapi.responses import StreamingResponse
 
 from exercises.errors import InputError
 from stepmark.extras import require_extra
+from stepmark.files.names import not_a_device
 from stepmark.files.text import MEGABYTE
 from stepmark.web.access import Staff, TheSite
 from stepmark.web.pages import page
@@ -40,7 +41,8 @@ async def upload(
 
     with ExitStack() as until_read:
         folder = until_read.enter_context(TemporaryDirectory(prefix="stepmark-"))
-        path = Path(folder, re.sub(r"[^\w .()-]", "_", name)[-60:].lstrip(". ") or "upload")
+        plain = re.sub(r"[^\w .()-]", "_", name)[-60:].strip(". ")
+        path = Path(folder, not_a_device(plain or "upload"))
         await receive(request, path)
         steps = read_upload(site.session(), path, site.stamp(staff.holder))
         lines = _lines(steps, until_read.pop_all())

@@ -168,3 +168,10 @@ def test_braces_in_a_bank_are_no_template(desk):
 def test_what_has_no_place_here_is_named_once(desk, bank, dropped):
     _, named = desk.run("import", desk.write("bank.txt", bank), status=1).split("Dropped:")
     assert dropped in named
+
+
+def test_no_question_gets_a_file_name_that_windows_keeps_for_a_device(desk):
+    desk.run("import", desk.write("bank.gift", "::AUX::“Has” is an auxiliary. {T}"), "--out", "in")
+    assert list(desk.files("in/*.toml")) == ["_aux.toml", "exam.toml"]
+    assert 'kind = "_aux.toml"' in desk.read("in/exam.toml")
+    desk.run("show", "in/_aux.toml")

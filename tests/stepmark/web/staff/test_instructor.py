@@ -128,6 +128,15 @@ def test_a_replaced_link_is_dead_and_the_new_one_keeps_the_draft(marked, served,
     assert (new in table.decode(), old in table.decode()) == (True, False)
 
 
+def test_a_new_link_is_shown_even_if_the_file_of_links_cannot_be_replaced(
+    marked, instructor, caplog
+):
+    (marked.folder / "exam/links.csv").mkdir()
+    new = instructor.post("/staff/script/link", json={"student": LAST}).json()["link"]
+    assert instructor.get(new).status_code == 200
+    assert f"links.csv still has the old link of {LAST}" in caplog.text
+
+
 def test_an_assistant_needs_a_name_of_their_own(instructor):
     def add(name):
         return instructor.post("/staff/assistants", json={"name": name}).status_code
