@@ -26,12 +26,18 @@ def show_statement(screen: Screen, problem: Problem) -> None:
         screen.say(f"\n{rule}")
 
 
-def show_step(screen: Screen, step: Step, scene: Iterable[Block] = ()) -> None:
+def show_step(
+    screen: Screen, problem: Problem, step: Step, scene: Iterable[Block] = (), number: int = 0
+) -> None:
+    """It is labelled as on a sheet: "(b)", or "2(b)" if the problem is question `number` 2."""
+    from templates.print.views import step_labels  # Late, so that the statement shows sooner.
+
+    label = step_labels(problem, number).get(step.name, "").removeprefix("0")
     screen.say()
     if blocks := list(scene):
         screen.draw(blocks)
         screen.say()
-    screen.show(step_view(step))
+    screen.show(step_view(step, label))
 
 
 def show_worked(screen: Screen, asked: Asked, decimals: int) -> None:

@@ -21,11 +21,6 @@ LONGEST_LABEL = 30
 LONGEST_KEPT = 36
 
 
-def answer_words(shape: Shape) -> list[str]:
-    """Words that are an answer here, even if they spell a command."""
-    return list(shape.form.words)
-
-
 def refuse(dialogue: Dialogue, line: str, reading: Reading) -> None:
     """Says why a line must be typed again."""
     if reading.problems and (value := dialogue.value_if_arithmetic(line)):
@@ -57,7 +52,7 @@ class Entry:
         return self.expected is None
 
     def take(self) -> Cells:
-        self.dialogue.answer_words = answer_words(self.shape)
+        self.dialogue.answer_words = self.shape.form.words
         while True:
             try:
                 if labels := row_labels(self.shape):

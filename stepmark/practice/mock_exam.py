@@ -1,7 +1,7 @@
 """A mock exam: fresh variants on the blank form, with no feedback until the end."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -20,7 +20,7 @@ from grader.reading.typed_text import typed_lines
 from stepmark.command_lines import command_line
 from stepmark.exam.definition import Definition, Question
 from stepmark.exam.exam_file import read_exam_file
-from stepmark.exam.papers import numbered_title, question_title
+from stepmark.exam.papers import question_title
 from stepmark.exam.scripts import NOT_COUNTED
 from stepmark.exam.sections import best_total, surplus, undrawn
 from stepmark.exam.sheet_draws import digest
@@ -41,6 +41,7 @@ from templates.marked_script import (
     MarkedStep,
     in_detail,
     marked_steps,
+    question_heading,
 )
 from templates.print.feedback import feedback_text
 from templates.print.views import QuestionView
@@ -68,7 +69,7 @@ class Sitting:
     question: Question
     problem: Problem
     recipe: Recipe | None
-    heading: str = ""
+    number: int = 0
     answers: dict[str, str] = field(default_factory=dict)
     is_finished: bool = False
     arithmetic: bool = False
@@ -90,9 +91,9 @@ def sit_exam(
             screen.say(f"Question {question.id} is left out, since only a person can mark it.")
         else:
             sittings.append(_drawn(question, seed * SEEDS_PER_SITTING + number, definition.folder))
-    sittings = [replace(each, arithmetic=definition.arithmetic) for each in sittings]
     for sitting in sittings:
-        sitting.heading = numbered_title(definition, sitting.question)
+        sitting.number = definition.order.index(sitting.question.id) + 1
+        sitting.arithmetic = definition.arithmetic
     if not sittings:
         raise InputError(f"{path}: there is no question that can be marked here.")
     screen.say(f"Mock exam: {definition.title}", "bold")
@@ -148,7 +149,8 @@ def _open_section(
 
 def _ask_question(dialogue: Dialogue, sitting: Sitting) -> None:
     question, screen = sitting.question, dialogue.screen
-    show_heading(screen, f"{sitting.heading} ({counted(question.points, 'mark')})")
+    heading = question_heading(sitting.number, sitting.title)
+    show_heading(screen, f"{heading} ({counted(question.points, 'mark')})")
     if question.intro:
         screen.say()
         screen.draw(blocks_of(question.shown_intro))
@@ -174,7 +176,7 @@ def _ask_step(dialogue: Dialogue, sitting: Sitting, step: Step) -> None:
     screen = dialogue.screen
 
     def pose() -> None:
-        show_step(screen, step)
+        show_step(screen, sitting.problem, step, number=sitting.number)
         if advice := step.shape.how_to_type():
             screen.remark(advice, "dim")
         if earlier := sitting.answers.get(step.name):
@@ -234,8 +236,7 @@ def _show_script(
     by_id, judged, questions, views = {s.question.id: s for s in sittings}, {}, [], []
     for sitting, own in zip(sittings, marks, strict=True):
         question, problem = sitting.question, sitting.problem
-        number = definition.order.index(question.id) + 1
-        intro = question.shown_intro
+        number, intro = sitting.number, question.shown_intro
         views.append(QuestionView(question.id, number, "", intro, question.points, problem))
         judged[question.id] = found = _judgements(definition, sitting)
         steps = marked_steps(problem, sitting.answers, own)

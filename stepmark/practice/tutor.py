@@ -39,14 +39,14 @@ class Tutor:
     def _show_accepted(self) -> None:
         for name, cells in self.route.accepted.items():
             step = self.route.follower.asked[name].step
-            show_step(self.screen, step)
+            show_step(self.screen, self.problem, step)
             self.screen.show(answer_view(answer_block(step, cells, self.decimals)))
 
     def _teach(self, asked: Asked) -> None:
         step, hints = asked.step, Hints(self.screen, asked.step, self.tally)
 
         def pose() -> None:
-            show_step(self.screen, step, asked.scene() if asked.scene else ())
+            show_step(self.screen, self.problem, step, asked.scene() if asked.scene else ())
 
         def show_again() -> None:
             show_statement(self.screen, self.problem)

@@ -16,7 +16,7 @@ def walk_through(dialogue: Dialogue, problem: Problem) -> None:
     show_statement(screen, problem)
     for asked in key_steps(problem).values():
         step = asked.step
-        show_step(screen, step, asked.scene() if asked.scene else ())
+        show_step(screen, problem, step, asked.scene() if asked.scene else ())
         for hint in step.hints:
             screen.remark(plain_text(say(hint)), "cyan")
         if (trace := trace_of(step.shape)) and trace.machine:

@@ -11,8 +11,9 @@ from stepmark.course.folder import CourseFolder
 from stepmark.course.kept_standings import KeptStandings
 from stepmark.exam.built_exam import BuiltExam, ExamSession
 from stepmark.exam.folder import ExamFolder
+from stepmark.exam.sheet_labels import sheet_label
 from stepmark.exam.workers import Workers
-from stepmark.store.records import Stamp, Student
+from stepmark.store.records import Sheet, Stamp, Student
 from stepmark.store.store import Store
 
 
@@ -50,6 +51,9 @@ class Site:
 
     def code(self) -> str:
         return self.exam().code
+
+    def label(self, sheet: Sheet, question: str, step: str = "") -> str:
+        return sheet_label(self.exam().definition, sheet, question, step)
 
     def students(self) -> list[Student]:
         return self.exam().students

@@ -4,7 +4,6 @@ Horizontal positions are percentages and vertical ones are pixels. So a chart fi
 its text stays the same size on a phone.
 """
 
-from base64 import b64encode
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -157,8 +156,3 @@ def _svg(height: float, description: str, parts: Iterable[Markup]) -> Markup:
         '<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="{}" width="100%" '
         'height="{:g}" font-family="system-ui, sans-serif" font-size="13" fill="{}">{}</svg>'
     ).format(description, height, INK, Markup().join(parts))
-
-
-def data_address(svg: str) -> str:
-    """The chart as the `src` of an <img>."""
-    return f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"

@@ -13,6 +13,7 @@ from grader.copying import Likeness
 from grader.marking.policy import USUAL_METHOD_COST
 from templates.environment import render
 from templates.report import charts
+from templates.web.markdown_html import data_address
 
 
 @dataclass(frozen=True)
@@ -129,7 +130,7 @@ def report_html(report: ClassReport, overrides: Path | None, is_served: bool = F
         "questions": charts.question_bars(measured) if measured else None,
     }
     # A user's own report.html.j2 may show them as <img src="{{ pictures.scores }}">.
-    pictures = {name: svg and charts.data_address(svg) for name, svg in drawn.items()}
+    pictures = {name: svg and data_address(svg.encode()) for name, svg in drawn.items()}
     return render(
         "report.html.j2",
         overrides,

@@ -118,17 +118,19 @@ def indented(content: RenderableType) -> RenderableType:
     return Padding(content, (0, 0, 0, 2), expand=False)
 
 
-def _title(step: Step) -> RichText:
-    return RichText.assemble((f"{step.name}: ", "bold"), styled(step.prompt.spans))
+def _title(step: Step, label: str = "") -> RichText:
+    lead = label or f"{step.name}:"
+    return RichText.assemble((f"{lead} ", "bold"), styled(step.prompt.spans))
 
 
-def step_view(step: Step) -> RenderableType:
+def step_view(step: Step, label: str = "") -> RenderableType:
+    """Its prompt and any options, led by a `label` such as "2(b)", or else by its name."""
     if not step.shape.options_spelt_out:
-        return _title(step)
+        return _title(step, label)
     # Imported late, here and below: it brings the layout of a page, and a drill must start fast.
     from templates.print.views import option_blocks
 
-    return Group(_title(step), *map(drawn, option_blocks(step)))
+    return Group(_title(step, label), *map(drawn, option_blocks(step)))
 
 
 def _rows(step: Step) -> list[RenderableType]:

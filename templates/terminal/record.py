@@ -9,7 +9,7 @@ from rich.text import Text
 
 from exercises.errors import printable
 from templates.marked_script import MarkedScript, as_typed
-from templates.terminal.script import script_view
+from templates.terminal.script import script_view, step_title
 
 Answers = Mapping[str, Mapping[str, object]]
 
@@ -34,16 +34,22 @@ def record_view(
     if script:
         yield from script_view(script)
         keys = [
-            (f"{question.id}.{step.name}", "; ".join(step.key))
+            (step_title(step), "; ".join(step.key))
             for question in script.questions
             for step in question.steps
             if step.key
         ]
         if keys:
             yield Group(Text("The key, where it differs", "bold"), _columns(keys, 2))
+    titles = {
+        (question.id, step.name): step_title(step)
+        for question in (script.questions if script else ())
+        for step in question.steps
+        if step.label
+    }
     for title, answers in other_submissions:
         written = [
-            (f"{question}.{step}", "; ".join(as_typed(answer)))
+            (titles.get((question, step), f"{question}.{step}"), "; ".join(as_typed(answer)))
             for question, steps in answers.items()
             for step, answer in steps.items()
         ]

@@ -16,10 +16,10 @@ def script_view(script: MarkedScript) -> Iterator[RenderableType]:
     yield Text(f"{script.name} ({script.student}): {script.score} of {script.out_of}", "bold")
     if script.late:
         yield Text(script.late, "yellow")
-    yield from map(question_view, script.questions)
+    yield from map(_question_view, script.questions)
 
 
-def question_view(question: MarkedQuestion) -> RenderableType:
+def _question_view(question: MarkedQuestion) -> RenderableType:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     table.expand = True
     for title, width in (("step", 13), ("marks", 9), ("verdict", 14)):
@@ -28,13 +28,18 @@ def question_view(question: MarkedQuestion) -> RenderableType:
     for step in question.steps:
         verdict = Text(step.verdict, COLOURS.get(step.verdict, "magenta"))
         table.add_row(
-            f"{step.label} {step.name}".strip(),
+            step_title(step),
             f"{step.score}/{step.out_of}",
             verdict,
             _remarks(step),
         )
     heading = f"{question.heading} ({question.id}): {question.score} of {question.out_of}"
     return Group(Text(heading, "bold"), table)
+
+
+def step_title(step: MarkedStep) -> str:
+    """Such as "2(b) total". The name is the one that `stepmark override` takes."""
+    return f"{step.label} {step.name}".strip()
 
 
 def _remarks(step: MarkedStep) -> Text:

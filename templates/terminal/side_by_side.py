@@ -8,6 +8,7 @@ from rich.text import Text
 
 from exercises.errors import printable
 from templates.marked_script import MarkedQuestion, MarkedScript, MarkedStep
+from templates.terminal.script import step_title
 
 
 def side_by_side(headings: Sequence[str], scripts: Sequence[MarkedScript | None]) -> Table:
@@ -23,11 +24,14 @@ def side_by_side(headings: Sequence[str], scripts: Sequence[MarkedScript | None]
     by_id = [{each.id: each for each in script.questions} if script else {} for script in scripts]
     for name in dict.fromkeys(name for own in by_id for name in own):
         questions = [own.get(name) for own in by_id]
-        add(name, map(_mark, questions), "bold")
-        written = [{s.name: _written(s) for s in each.steps} if each else {} for each in questions]
-        for step in dict.fromkeys(step for own in written for step in own):
+        number = next(each.number for each in questions if each)
+        add(f"Question {number or name}", map(_mark, questions), "bold")
+        steps = [each.steps if each else () for each in questions]
+        titles = {step.name: step_title(step) for own in steps for step in own}
+        written = [{step.name: _written(step) for step in own} for own in steps]
+        for step, title in titles.items():
             if len(set(cells := [own.get(step, "") for own in written])) > 1:
-                add(f"  {step}", cells)
+                add(f"  {title}", cells)
     return table
 
 

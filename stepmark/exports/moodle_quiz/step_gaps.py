@@ -65,11 +65,7 @@ def fitted(problem: Problem, skipped: Collection[str] = ()) -> list[FittedStep] 
         name, why = next(iter(unfit.items()))
         return Refusal(f"the step {name} {why}", _with_their_parts(unfit, offered, problem))
     for student in mistakes.students:
-        if (
-            student.mistake
-            and _earns_everything(student, done, problem)
-            and mistakes.costs_marks(student)
-        ):
+        if student.mistake and _earns_everything(student, done) and mistakes.costs_marks(student):
             return Refusal(
                 "a tolerance wide enough for honest rounding gives full marks to the mistake "
                 + student.mistake.name
@@ -92,7 +88,7 @@ def _stem(step: Step) -> str:
     return step.name.rstrip("0123456789")
 
 
-def _earns_everything(student: Student, steps: Collection[FittedStep], problem: Problem) -> bool:
+def _earns_everything(student: Student, steps: Collection[FittedStep]) -> bool:
     for each in steps:
         step = each.asked.step
         typed = entered(step.shape, student.written.get(step.name, {}), each.asked.cells)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from exercises.engine.shapes import Shape
 from templates.print.boxes import Holds
 
-TICKED = "x"
 WRITTEN = "(written)"
 
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from stepmark.scan.reading.boxes import TICKED, WRITTEN, BoxReading, BoxToRead
+from exercises.engine.shapes import TICK
+from stepmark.scan.reading.boxes import WRITTEN, BoxReading, BoxToRead
 from stepmark.scan.reading.doubts import CROSSED_OUT
 from stepmark.scan.reading.ink import Ink, ink_of
 from stepmark.scan.reading.numbers import read_number
@@ -60,7 +61,7 @@ def _read_box(ink: Ink, box: BoxToRead) -> BoxReading:
 
 def _written(strokes: Strokes, box: BoxToRead) -> BoxReading:
     if box.holds == "tick":
-        return BoxReading(TICKED, "" if is_plain_tick(strokes) else CROSSED_OUT)
+        return BoxReading(TICK, "" if is_plain_tick(strokes) else CROSSED_OUT)
     return read_number(strokes, box) if box.holds == "number" else read_words(strokes, box)
 
 

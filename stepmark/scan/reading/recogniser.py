@@ -31,7 +31,7 @@ def _model() -> tuple[Any, list[str]]:
     if not path or not path.is_file():
         raise InputError(
             f"Handwriting is read by {MODEL}, which comes with rapidocr 3.10 and is not here. "
-            "Install it with: pip install 'stepmark[scan]'"
+            'In your clone of stepmark, run `pipx install --force ".[scan]"`.'
         )
     session = loaded(path)
     characters = session.get_modelmeta().custom_metadata_map["character"].split("\n")

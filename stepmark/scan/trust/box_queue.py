@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from functools import cache, partial
 
 from exercises.engine.problem import form
 from exercises.engine.shapes import Place, Shape
 from grader.reading.echoes import Echo, echoes
 from stepmark.exam.built_exam import BuiltExam, ExamSession
+from stepmark.exam.sheet_labels import sheet_label
 from stepmark.scan.trust.paper import Paper, PaperBox, read_paper
 from stepmark.scan.trust.submissions import boxes_to_check, file_scripts
 from stepmark.store.box_claims import box_claims, claim_boxes
@@ -18,9 +20,14 @@ GRID_SIZE = 12
 
 @dataclass(frozen=True)
 class Tile:
-    """A box as a person is shown it. `echo` is what its text comes to, which needs no key."""
+    """A box as staff are shown it.
+
+    `label` places it on the sheet, as in "2(b) total". `echo` says how its text is understood,
+    such as 0.5 for "1/2". Neither comes from the key.
+    """
 
     box: PaperBox
+    label: str
     echo: Echo
     is_asked: bool
 
@@ -73,7 +80,11 @@ def tiles_of(session: ExamSession, sheet: str, only_asked: bool = True) -> list[
     keys = [key for key in paper.boxes if key in filing.queries or not only_asked]
     keys = [key for key in keys if key.question in counted]
     read = _echoes(exam, paper, keys, {})
-    return [Tile(paper.boxes[key], read[key], key in filing.queries) for key in keys]
+    label = cache(partial(sheet_label, exam.definition, exam.by_code[sheet]))
+    return [
+        Tile(paper.boxes[key], label(key.question, key.step), read[key], key in filing.queries)
+        for key in keys
+    ]
 
 
 def echo_of(session: ExamSession, sheet: str, scan: int, index: int, text: str) -> Echo:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, HTTPException, Path, Response
+from fastapi import APIRouter, Path, Response
 from pydantic import BaseModel, Field
 
 from stepmark.extras import require_extra
@@ -14,6 +14,7 @@ from stepmark.scan.phone.photographs import not_handed_in
 from stepmark.store.pages import scan_image, scanned_boxes, scans_on_record, with_images
 from stepmark.web.access import Instructor, TheSite
 from stepmark.web.pages import page
+from stepmark.web.scans.pictures import jpeg_response
 
 HERE = "/staff/scans/pages"
 # Of each sort. The rest come up as these are dealt with.
@@ -69,15 +70,9 @@ def pages(site: TheSite, staff: Instructor) -> Response:
     )
 
 
-def _jpeg(image: bytes) -> Response:
-    if not image:
-        raise HTTPException(404, "There is no picture of this page.")
-    return Response(image, media_type="image/jpeg")
-
-
 @router.get(HERE + "/{number}.jpg")
 def whole_page(site: TheSite, _: Instructor, number: Number, turns: Turns = 0) -> Response:
-    return _jpeg(turned(scan_image(site.store, number), turns))
+    return jpeg_response(turned(scan_image(site.store, number), turns))
 
 
 @router.get(HERE + "/{number}/id.jpg")
@@ -86,7 +81,8 @@ def id_box(site: TheSite, _: Instructor, number: Number) -> Response:
     boxes = scanned_boxes(site.store, [number]).get(number, [])
     box = next((box for box in boxes if box.holds == "id"), None)
     image = scan_image(site.store, number)
-    return _jpeg(crop(image, box.x, box.y - 9, box.width, box.height + 9) if box else b"")
+    part = crop(image, box.x, box.y - 9, box.width, box.height + 9) if box and image else b""
+    return jpeg_response(part)
 
 
 @router.post(HERE + "/missing")

@@ -32,7 +32,15 @@ def handed_in(site: TheSite, staff: Instructor, code: str, submission: int) -> R
         for index, box in enumerate(boxes)
     }
     changed = [(each, indices[each.scan, *each.box]) for each in said if each.was != each.text]
-    return page("scans/photos", staff=staff, here=HERE, sheet=sheet, scans=scans, changed=changed)
+    return page(
+        "scans/photos",
+        staff=staff,
+        here=HERE,
+        sheet=sheet,
+        scans=scans,
+        changed=changed,
+        label=site.label,
+    )
 
 
 @router.post("/take")

@@ -30,7 +30,7 @@ def open_answer_pictures(
     return {f"{HERE}/{n}/answers/{question}.jpg": f"{HERE}/{n}/page.jpg" for n in scans}
 
 
-def _jpeg(image: bytes) -> Response:
+def jpeg_response(image: bytes) -> Response:
     if not image:
         raise HTTPException(404, "There is no such picture.")
     return Response(image, media_type="image/jpeg")
@@ -38,14 +38,14 @@ def _jpeg(image: bytes) -> Response:
 
 @router.get("/{scan}/page.jpg")
 def whole_page(site: TheSite, _: Staff, scan: Number, box: int | None = None) -> Response:
-    return _jpeg(masked_page(site.store, scan, box))
+    return jpeg_response(masked_page(site.store, scan, box))
 
 
 @router.get("/{scan}/answers/{question}.jpg")
 def open_answer(site: TheSite, _: Staff, scan: Number, question: str) -> Response:
-    return _jpeg(prose_crop(site.store, scan, question))
+    return jpeg_response(prose_crop(site.store, scan, question))
 
 
 @router.get("/{scan}/{box}.jpg")
 def one_box(site: TheSite, _: Staff, scan: Number, box: Number) -> Response:
-    return _jpeg(box_crop(site.store, scan, box))
+    return jpeg_response(box_crop(site.store, scan, box))

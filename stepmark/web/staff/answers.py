@@ -1,6 +1,7 @@
 """An answer as all staff may see it: with no name in it, and no reason that a person has typed."""
 
 from dataclasses import replace
+from functools import partial
 
 from grader.reading.essays import shown_part
 from stepmark.exam.definition import Question
@@ -44,12 +45,13 @@ def anonymous_answer(
             b for each in worked_steps(problem) if each.step.name == step for b in each.working
         )
         shown = replace(shown, prose=written[step], crops=crops, rubric=web_blocks(notes))
+    label = partial(site.label, dossier.sheet, question.id)
     return {
         "answer": shown,
         "is_written": step in written,
         "steps": steps,
         "set_marks": [
-            (each.step, by_rubric(each, problem, marks).score)
+            (each.step and label(each.step), by_rubric(each, problem, marks).score)
             for each in applying_overrides(dossier.case, dossier.sheet)
             if each.question == question.id
         ],

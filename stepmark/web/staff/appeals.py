@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from stepmark.exam.definition import Question
 from stepmark.exam.papers import numbered_title
+from stepmark.exam.scripts import sheet_marked
 from stepmark.review import appeal_replies, appeals
 from stepmark.review.anonymity import unnamed
 from stepmark.review.appeal_replies import Hearing, hearing_of
@@ -43,9 +44,11 @@ def _waiting(site: Site, question: Question) -> list[Appeal]:
 
 def _shown(site: Site, question: Question, hearing: Hearing) -> dict[str, object]:
     appeal, dossier = hearing.appeal, hearing.dossier
+    sheet = sheet_marked(dossier.case, dossier.result)
     shown = {
         "appeal": replace(appeal, text=unnamed(appeal.text, dossier.case.student)),
         "seen": dossier.version(question.id),
+        "label": site.label(sheet, question.id, appeal.step) if sheet else question.id,
         "mark": None,
     }
     if not hearing.can_change_mark:

@@ -1,8 +1,11 @@
 """/staff/conflicts: the instructor sees competing submissions side by side, and chooses."""
 
+from functools import partial
+
 from fastapi import APIRouter, HTTPException, Response
 
 from stepmark.exam.class_marks import class_summary, read_cases
+from stepmark.exam.papers import numbered_title
 from stepmark.exam.scripts import Case, contest_of
 from stepmark.review import assignments, conflicts
 from stepmark.web.access import Instructor, TheSite
@@ -77,6 +80,7 @@ def side_by_side(site: TheSite, staff: Instructor, student: str) -> Response:
         standing=standing.results[0],
         is_overtaken=bool(standing.overtaken),
         seen=conflicts.version(case),
+        heading=partial(numbered_title, definition),
     )
 
 

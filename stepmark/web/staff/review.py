@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from contextlib import suppress
+from functools import cache, partial
 from itertools import islice
 from typing import Annotated
 
@@ -69,6 +70,13 @@ def question_called(site: Site, name: str) -> Question:
         if question.id == name:
             return question
     raise HTTPException(404, "This exam has no such question, or it has been dropped.")
+
+
+def label_on_newest_sheet(site: Site, question: Question, step: str) -> str:
+    """For a page that is about no one student."""
+    exam = site.exam()
+    sheets = exam.definition.samples(question, exam.sheets)
+    return site.label(sheets[-1], question.id, step) if sheets else step
 
 
 def _now(site: Site) -> float:
@@ -206,6 +214,7 @@ def _card(
         left=claims.open_count(site.store, question.id),
         earlier=claims.last_marks(site.store, question.id, staff.holder, MARKS_TO_GO_BACK),
         student=task.claim.student if task and staff.role == "instructor" else None,
+        label_of=cache(partial(label_on_newest_sheet, site, question)),
         has_skipped=has_skipped,
         usual_reason=USUAL_REASON,
         **values,

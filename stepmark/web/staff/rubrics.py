@@ -1,5 +1,7 @@
 """A question's rubrics, which all staff may add to."""
 
+from functools import partial
+
 from fastapi import APIRouter, HTTPException, Response
 from pydantic import BaseModel
 
@@ -10,7 +12,7 @@ from stepmark.review.rubric_edits import LONGEST_ITEM, OpenRubric, open_rubrics,
 from stepmark.web.access import Instructor, Staff, TheSite
 from stepmark.web.pages import page
 from stepmark.web.site import Site
-from stepmark.web.staff.review import question_called
+from stepmark.web.staff.review import label_on_newest_sheet, question_called
 
 router = APIRouter()
 
@@ -52,6 +54,7 @@ def rubrics(site: TheSite, staff: Staff, name: str) -> Response:
         rubrics=list(open_rubrics(session, question).values()),
         ticked=times_ticked(session, name),
         longest=LONGEST_ITEM,
+        label_of=partial(label_on_newest_sheet, site, question),
     )
 
 

@@ -69,6 +69,7 @@ def script(site: TheSite, staff: Instructor, student: str) -> Response:
         events=history(site.store, case, result),
         is_scanned=bool(dossier.attempt and dossier.attempt.is_scanned),
         as_typed=as_typed,
+        label=site.label,
     )
 
 

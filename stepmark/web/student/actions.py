@@ -12,10 +12,10 @@ from stepmark.exam.online import drafts, hand_in, versions
 from stepmark.exam.online.forms import form_of
 from stepmark.exam.online.seats import Seat, seat_of
 from stepmark.web.access import Caller
-from stepmark.web.student.write_queue import Lane, box_states
+from stepmark.web.student.write_queue import WriteQueue, box_states
 from templates.web.form import read_as
 
-lane = Lane()
+queue = WriteQueue()
 
 
 def _whole_characters(value: object) -> object:
@@ -88,40 +88,40 @@ def receipt_of(seat: Seat) -> dict[str, Any]:
     }
 
 
-@lane.post("start", Nothing)
+@queue.post("start", Nothing)
 def start(caller: Caller, _: Nothing) -> object:
     drafts.start(*caller)
     return {}
 
 
-@lane.post("draft", Changes)
+@queue.post("draft", Changes)
 def save_draft(caller: Caller, body: Changes) -> object:
     return draft_state(drafts.save(*caller, body.sheet, body.by_box))
 
 
-@lane.post("leftovers", Changes)
+@queue.post("leftovers", Changes)
 def take_leftovers(caller: Caller, body: Changes) -> object:
     return {"new": hand_in.take_leftovers(*caller, body.sheet, body.by_box)}
 
 
-@lane.post("opening", Nothing)
+@queue.post("opening", Nothing)
 def opening(caller: Caller, _: Nothing) -> object:
     return opening_state(seat_of(*caller))
 
 
-@lane.post("read", Step)
+@queue.post("read", Step)
 def read(caller: Caller, body: Step) -> object:
     (seat := seat_of(*caller, body.sheet)).require_open()
     form = form_of(seat.exam.definition, seat.sheet)
     return read_as(form.shape(body.step), body.boxes, form.arithmetic)
 
 
-@lane.post("hand-in", Changes)
+@queue.post("hand-in", Changes)
 def submit_draft(caller: Caller, body: Changes) -> object:
     return receipt_of(hand_in.submit_draft(*caller, body.sheet, body.by_box))
 
 
-@lane.post("submit", Answers)
+@queue.post("submit", Answers)
 def submit(caller: Caller, body: Answers) -> object:
     exam, student = caller.exam, caller.student
     if body.student and exam.find_student(body.student) != student:

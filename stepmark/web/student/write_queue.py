@@ -26,7 +26,7 @@ Action = Callable[[Caller, Body], object]
 _THREADS = {"sqlite": ThreadPoolExecutor(1), "postgresql": ThreadPoolExecutor(4)}
 
 
-class Lane:
+class WriteQueue:
     def __init__(self) -> None:
         self.router = APIRouter()
 

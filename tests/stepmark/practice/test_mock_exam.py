@@ -117,3 +117,10 @@ def test_a_word_spelt_with_an_invisible_joiner_can_be_typed(desk, drill):
     givens = f'givens = {{ words = ["{word}"], scores = {{ "ROOT->{word}" = 3 }} }}'
     desk.write("practice.toml", f'title = "T"\n[[question]]\nkind = "cle"\n{givens}\n')
     assert "Total: 1 of 1" in drill(SITTING, f"ROOT->{word}", "ROOT", "3")
+
+
+def test_steps_are_labelled_as_on_a_sheet(drill):
+    assert "\n2(a) " in drill(SITTING, "next", "quit")
+    alone = drill("seq2seq-loss --seed 300", *loss_lines())
+    assert re.findall(r"^\(\w\)", alone, re.MULTILINE) == ["(a)", "(b)", "(c)"]
+    assert "losses:" not in alone

@@ -133,7 +133,7 @@ def test_the_graph_shrinks_by_the_students_own_form_of_contraction_and_then_expa
         for line in lines_for(asked, other_form if name == "contracted" else None)
     ]
     out = drill(CLE, *lines)
-    shrunk, _, expanded = out.partition("shrunk")[2].partition("tree:")
+    shrunk, _, expanded = out.partition("shrunk")[2].partition("(c) ")
     assert all(f"{score:g}" in shrunk.split() for score in other_form.values())
     assert "▼" in expanded and "Score: 100%" in expanded
 

@@ -5,7 +5,7 @@ import cv2
 import numpy as np
 import pytest
 
-from stepmark.scan.reading.boxes import TICKED, WRITTEN, BoxReading, BoxToRead
+from stepmark.scan.reading.boxes import WRITTEN, BoxReading, BoxToRead
 from stepmark.scan.reading.doubts import CROSSED_OUT
 from stepmark.scan.reading.page import read_boxes
 from tests.support import glyphs
@@ -282,9 +282,9 @@ def test_a_page_may_come_at_another_scale(scale):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_a_tick_or_a_cross_counts_unless_it_is_scribbled_out(seed):
-    assert Paper(TICK, seed=seed).write(TICKED).read() == [BoxReading(TICKED)]
+    assert Paper(TICK, seed=seed).write("x").read() == [BoxReading("x")]
     paper = Paper(TICK, seed=seed)
-    assert paper.put(paper.hand.crossed_out(TICKED, "tick")).read()[0].doubt
+    assert paper.put(paper.hand.crossed_out("x", "tick")).read()[0].doubt
 
 
 def test_prose_is_only_told_from_blank_and_rough_work_is_not_looked_at():

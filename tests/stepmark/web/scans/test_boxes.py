@@ -99,7 +99,7 @@ def test_the_journey_from_pending_to_marked_and_an_appeal(built, serve, new_page
     expect(page.locator("#count")).to_have_text("11 boxes to check.")
     page.wait_for_load_state("networkidle")
     shoot(page, "grid")
-    loss = page.get_by_label("q2 losses")
+    loss = page.get_by_label("2(a) losses")
     loss.press("?")
     expect(page.locator("#whole-page img")).to_be_visible()
     shoot(page, "page")
@@ -154,7 +154,7 @@ def test_a_grid_is_not_confirmed_unseen_or_lost_with_the_connection(built, serve
     page.route("**/*.jpg", lambda route: route.abort())
     page.goto(served.link("Ada", "assistant"))
     page.goto(served.address + HERE)
-    loss = page.get_by_label("q2 losses")
+    loss = page.get_by_label("2(a) losses")
     page.wait_for_load_state("networkidle")
     page.unroute("**/*.jpg")
     glance(page)
@@ -163,7 +163,7 @@ def test_a_grid_is_not_confirmed_unseen_or_lost_with_the_connection(built, serve
     page.wait_for_function(
         "() => [...document.querySelectorAll('.tile img')].every(i => i.naturalWidth)"
     )
-    page.get_by_label("q2 total").press("Escape")
+    page.get_by_label("2(b) total").press("Escape")
     page.context.set_offline(True)
     loss.fill("0.36")
     loss.press("Enter")

@@ -88,7 +88,7 @@ def test_a_doubled_enter_confirms_one_grid_and_leaving_frees_the_next(
 def test_a_dialog_keeps_the_comment_and_ignores_a_double_clicks_second_half(served, new_page):
     set_mark(served.client("instructor"), "zq-701", "q3", "4", "Well put.")
     page = opened(served, new_page(), "/staff/script?student=zq-701")
-    page.get_by_role("button", name="Set the whole mark of q3").click()
+    page.get_by_role("button", name="Set the whole mark of Question 3").click()
     page.keyboard.type("3")
     button = page.get_by_role("button", name="Set the mark")
     button.hover()
