@@ -28,8 +28,9 @@ def main(clone: Path) -> None:
         venv.create(folder, with_pip=True)
         site = [str(next(Path(folder).rglob("site-packages")))]
         already_there = {package.name for package in distributions(path=site)}
+        python = Path(folder, "Scripts" if sys.platform == "win32" else "bin", "python")
         # -I keeps pip from counting what is on PYTHONPATH, or from putting bytecode elsewhere.
-        pip = [next(Path(folder).glob("*/python*")), "-I", "-m", "pip", "--quiet"]
+        pip = [python, "-I", "-m", "pip", "--quiet"]
         subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", folder, clone], check=True)
         subprocess.run([*pip, "install", *Path(folder).glob("*.whl")], check=True)
         sizes = {
