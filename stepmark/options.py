@@ -23,7 +23,11 @@ def read_options(
     place: str = "",
     siblings: Iterable[str] = (),
 ) -> Conventions:
-    """Files are looked for from `folder`. `siblings` are as for `validated`."""
+    """Check the options, and read any files that they name, from `folder`.
+
+    `place` starts each error's message. `siblings` are other valid field names, to suggest for a
+    typo.
+    """
     place, read = place or f"The options of {kind.name}", {}
     for name, material in file_options(kind.options).items():
         if isinstance(fields.get(name), str | PathLike):

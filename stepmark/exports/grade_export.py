@@ -98,7 +98,7 @@ def export_grades(session: ExamSession, request: Request) -> Exported:
 def rows_as_listed(
     students: Sequence[Student], request: Request
 ) -> tuple[Sequence[Student], dict[str, Student], list[str]]:
-    """The roster to copy from, each student's row of it by their id, and how it was read."""
+    """The roster to copy from, each student's row in it by id, and a note on how it was read."""
     if not request.roster:
         return students, {student.id: student for student in students}, []
     fresh = read_class_list(request.roster, request.encoding, request.id_column)
@@ -177,7 +177,7 @@ def _refusal(reasons: Sequence[str], results: Sequence[Result], folder: Path) ->
 def require_replaceable(
     out: Path, roster: Path | None, students: Sequence[Student], most_grades: int = 1
 ) -> None:
-    """The exam does not record where its roster was, so only an earlier upload is replaced."""
+    """Refuse to overwrite any file but an earlier upload. Another file might be the roster."""
     if not out.exists() or (out.is_file() and not out.stat().st_size):
         return
     try:

@@ -46,7 +46,7 @@ def is_from(system: System, student: Student) -> bool:
 
 
 def identity(system: System, student: Student) -> Identity:
-    """The export's own cells or, from another kind of roster, those that mean the same."""
+    """The cells by which the LMS finds a student. Another system's roster gives its nearest."""
     cells, header, known = student.cells, tuple(student.cells), handles_of(student)
     columns, is_own = columns_of(header), is_from(system, student)
 
@@ -69,7 +69,8 @@ def identity(system: System, student: Student) -> Identity:
     if system == "D2L":
         return {"OrgDefinedId": number, "Username": login}
     if not is_own:
-        # Where no id fits, Canvas takes the first student of the same name. This name fits nobody.
+        # If no id matches, Canvas takes the first student with the name. The id in brackets stops
+        # it from matching the wrong one.
         name = f"{student.name} ({student.id})".strip()
         return {"Student": name, "SIS User ID": number, "SIS Login ID": login}
     own = {
@@ -97,7 +98,7 @@ def upload_rows(
     points: Sequence[str],
     grades: Sequence[tuple[Identity, Sequence[str]]],
 ) -> list[list[str]]:
-    """`points` and each student's grades run beside the `headers`."""
+    """`points` and each student's grades have one entry for each of the `headers`."""
     titles = [
         title.rstrip("*")
         for title in _IDENTITY_HEADERS[system]

@@ -22,7 +22,7 @@ from stepmark.own_kinds import OwnKind, read_own_kind
 
 HEADING = "# A practice exam. Sit a fresh variant of it with: stepmark drill --exam THIS-FILE\n\n"
 
-# The sheets are public, so their seed owes nothing to the exam's.
+# The sheets are public, so their seed must not be derived from the exam's.
 PUBLIC_SEED = "practice"
 
 
@@ -53,7 +53,7 @@ def export_practice(source: Path, out: Path | None, sheets: int) -> Practice:
 
 
 def _write_file(definition: Definition, file: Path) -> Iterator[str]:
-    """Gives a note for everything that differs from the exam."""
+    """Write the practice file, and yield a note for each way in which it differs from the exam."""
     entries = []
     for question in definition.counted:
         entry, note = _public(question)
@@ -92,7 +92,10 @@ def _write_file(definition: Definition, file: Path) -> Iterator[str]:
 
 
 def _share_images(question: Question, folder: Path) -> Iterator[str]:
-    """Those that a TOML question shows. An introduction's stay behind with it."""
+    """Copy the images that a TOML question shows.
+
+    Those of an intro are left out, as the intro is.
+    """
     for name, image in question.images.items():
         if question.own_kind and name in unquote(question.own_kind.source):
             path, content = folder / name, b64decode(image)
@@ -105,7 +108,7 @@ def _share_images(question: Question, folder: Path) -> Iterator[str]:
 
 
 def _sections(definition: Definition, practised: set[str]) -> Iterator[dict[str, Any]]:
-    """Their instructions stay behind, as the exam's do."""
+    """The sections, without their instructions, which may be secret."""
     for section in definition.sections:
         if names := [name for name in section.questions if name in practised]:
             counts = section.model_dump(include={"choose", "draw"}, exclude_none=True)
@@ -120,7 +123,10 @@ def _shared_file(question: Question) -> OwnKind:
 
 
 def _public(question: Question) -> tuple[dict[str, Any] | None, str]:
-    """Its title and introduction stay behind too, since they may speak of its numbers."""
+    """A question's entry in the practice file, or None, and a note on what was changed.
+
+    Its title and intro are left out, since they may mention the exam's numbers.
+    """
     if question.is_open:
         return None, "is your own open question, and is left out"
     own = question.own_kind

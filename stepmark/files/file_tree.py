@@ -18,7 +18,7 @@ DEEPEST_ZIP = 2
 
 @dataclass(frozen=True)
 class Gathered:
-    """`read` takes a limit in bytes, and raises InputError for a file that cannot be had."""
+    """A file. `read` takes a limit in bytes, and raises InputError if the file cannot be read."""
 
     place: str
     name: str

@@ -24,10 +24,10 @@ _GUARD = re.compile(r"""^\s*(?:="(.*)"\s*$|'(?=[-+=@\d]))""")
 
 @dataclass(frozen=True)
 class Table:
-    """Each row comes with its line number. Empty rows are gone, and short ones are padded.
+    """Each row comes with its line number. Empty rows are dropped, and short ones are padded.
 
-    `exact` has each line's cells with the spaces around them, and no padding. `unread` names
-    what a workbook holds that may belong in the table, and is not in it.
+    `exact` has each line's cells as they were, untrimmed and unpadded. `unread` has a warning for
+    each part of a workbook that was not read, such as a second worksheet.
     """
 
     header: list[str]
@@ -40,7 +40,7 @@ class Table:
 def read_table(
     data: bytes, place: str, is_header: Callable[[list[str]], bool], encoding: str | None = None
 ) -> Table | None:
-    """As `first_table`, for a reader that can use only all of a file or none."""
+    """As `first_table`, but it refuses a workbook that it can read only part of."""
     table = first_table(data, place, is_header, encoding)
     if table and table.unread:
         raise InputError(" ".join(table.unread))
@@ -125,7 +125,7 @@ def _tidied(cells: Iterable[str]) -> list[str]:
 
 
 def _splittings(text: str, place: str) -> Iterator[Iterator[Row]]:
-    """The rows under each separator. Only the right one will yield a known header."""
+    """The rows as each possible separator splits them. Only the right one gives a known header."""
 
     def rows(separator: str) -> Iterator[Row]:
         lines = io.StringIO(text, newline="")
@@ -139,7 +139,7 @@ def _splittings(text: str, place: str) -> Iterator[Iterator[Row]]:
         except csv.Error as error:
             raise InputError(f"{place}, line {line}: {error}.") from None
 
-    # One student's enormous cell must not cost the other rows.
+    # By default, one student's enormous cell would stop the whole file from being read.
     csv.field_size_limit(LARGEST_TABLE)
     opening = text[:20_000]
     yield from map(rows, sorted(",;\t|", key=lambda each: -opening.count(each)))

@@ -37,7 +37,8 @@ def decoded(data: bytes, place: object, encoding: str | None = None) -> str:
             return data.decode("utf-8-sig")
     from charset_normalizer import from_bytes
 
-    # Unrestricted, detection garbles most Windows files. Numbers and symbols are no sign of mess.
+    # Left to guess freely, the library garbles most Windows files. The high threshold keeps it from
+    # rejecting a file for being mostly numbers and symbols.
     encodings = [encoding] if encoding else ["utf_16", "cp1252"]
     match = from_bytes(
         data, cp_isolation=encodings, threshold=10, preemptive_behaviour=False

@@ -20,9 +20,10 @@ def _damaged(place: str) -> InputError:
 
 @dataclass
 class Worksheet:
-    """The library gives a sheet's formulas or their saved values, so we hold it in both ways.
+    """openpyxl gives either a sheet's formulas or their saved values, so we load it both ways.
 
-    As the rows are read, `uncalculated` gets the cells, such as B2, whose formula has no value.
+    As rows are read, `uncalculated` collects the cells, such as B2, whose formula has no saved
+    value.
     """
 
     place: str

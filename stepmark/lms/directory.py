@@ -11,7 +11,7 @@ from stepmark.store.records import Student
 
 SHORTEST_TELLING_ID = 5
 
-# Anyone can have an address here, so its first part says nothing of a login.
+# Anyone can have an address at these, so jsmith@gmail.com says nothing about the login jsmith.
 _PUBLIC_MAIL = re.compile(
     r"(gmail|googlemail|outlook|hotmail|live|msn|yahoo|icloud|me|aol|proton|protonmail|gmx|web"
     r"|mail|yandex|qq|163|126|naver)(\.com?)?\.[a-z]{2,3}"
@@ -19,7 +19,7 @@ _PUBLIC_MAIL = re.compile(
 
 
 class Handles(NamedTuple):
-    """Each is empty where the roster does not give it."""
+    """The identifiers of one student. Each is empty if the roster does not give it."""
 
     canvas_id: str = ""
     number: str = ""
@@ -53,7 +53,10 @@ def _participant(student: Student) -> str:
 
 
 def is_anothers_account(origin: Origin, student: Student) -> bool:
-    """For a sender who is not this student by the roster: would the roster have known them?"""
+    """Whether a sender who was not matched to this student is surely someone else.
+
+    That is so if the roster has the student's account in the same LMS, since it would have matched.
+    """
     own_system = columns_of(tuple(student.cells)).system
     if origin.system != own_system:
         return False
@@ -74,7 +77,7 @@ def _letters(name: str) -> str:
 
 
 class Directory:
-    """A handle that two students share finds neither."""
+    """Finds students by their identifiers. One that two students share finds neither."""
 
     def __init__(self, students: Sequence[Student]) -> None:
         self._found: dict[tuple[str, str], list[Student]] = defaultdict(list)
@@ -121,7 +124,10 @@ class Directory:
         return list(dict.fromkeys(filter(None, found)))
 
     def senders(self, origin: Origin) -> list[Student]:
-        """Several if a group handed it in. A person's name never finds anyone."""
+        """The students who sent a submission: several, if a group did.
+
+        A name alone matches nobody.
+        """
         found = [self._by("canvas_id", origin.canvas_id), *map(self._by_account, origin.accounts)]
         found.append(self._by("participant", origin.participant))
         if origin.system in ("Moodle", "D2L"):
@@ -130,7 +136,11 @@ class Directory:
         return students[:1] if origin.system == "Blackboard" else students
 
     def _in_label(self, label: str) -> list[Student | None]:
-        """Some sites print a login or number beside the name. A name may itself spell a login."""
+        """Students whose login or number stands beside the name, as in "Ada Byron (ab123)".
+
+        A word such as "ada" may be part of the name. It counts only if the rest is that student's
+        name.
+        """
         words, found = re.findall(r"[^\s(),]+", label), list[Student | None]()
         for at, word in enumerate(words):
             if student := self._by("number", word) or self._by_account(word):
@@ -140,9 +150,12 @@ class Directory:
         return found
 
     def called(self, name: str) -> list[Student]:
-        """Those whose name has just these words. It too serves only to doubt a match."""
+        """The students whose name has exactly these words. Use it only to doubt a match."""
         return self._found.get(("words", name_key(name)), [])
 
     def namesakes(self, name: str) -> list[Student]:
-        """Those who bear this name. It serves to doubt a match, and never to make one."""
+        """The students whose name has the same letters.
+
+        Use it to doubt a match, never to make one.
+        """
         return self._found.get(("name", id_key(_letters(name))), [])

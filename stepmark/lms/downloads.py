@@ -15,7 +15,10 @@ _TYPED_ANSWER = re.compile(r"(?:^|>)\s*[\w-]+\.[A-Za-z]\w*\s*[:=](?!//)", re.MUL
 def students_files(
     gathered: Iterable[Gathered | InputError],
 ) -> Iterator[tuple[Gathered, str] | InputError]:
-    """Each comes with what Gradescope's index says of its sending, or else with nothing."""
+    """The students' own files.
+
+    Each comes with when and by whom Gradescope says it was sent, or "".
+    """
     found = list(gathered)
     yield from (each for each in found if isinstance(each, InputError))
     files = [each for each in found if isinstance(each, Gathered)]

@@ -26,7 +26,7 @@ _ID_QUESTION = re.compile(
 
 
 def bookkeeping(header: Sequence[str]) -> set[int]:
-    """A quiz repeats each title, as `Title [Score]` or `Points - Title`, in any language."""
+    """The columns that a quiz adds for each question: `Title [Score]` or `Points - Title`."""
     titles = set(header) - {""}
     return {
         at
@@ -64,7 +64,7 @@ def who_columns(header: Sequence[str], skipped: set[int]) -> Who:
 
 
 def row_counters(table: Table, answers: set[int]) -> set[int]:
-    """A column headed just `ID` that runs 1, 2, 3 beside one for the student's own id."""
+    """Columns headed `ID` that only number the rows, beside another for the student's id."""
     if counts_responses(table):
         return {0}
     ids = who_columns(table.header, answers).ids
@@ -75,7 +75,7 @@ def row_counters(table: Table, answers: set[int]) -> set[int]:
 
 
 def _counts(cells: Sequence[str]) -> bool:
-    """Some rows may have been deleted, or all of them sorted. A footer's word is passed over."""
+    """Whether the cells number the rows, some of which may have been deleted or sorted."""
     cells = [cell for cell in cells if re.search(r"\d", cell)]
     if not cells or not all(re.fullmatch(r"[1-9]\d{0,5}(\.0+)?", cell) for cell in cells):
         return False
@@ -98,7 +98,7 @@ def _holds_times(table: Table, at: int) -> bool:
 
 @dataclass(frozen=True)
 class Response:
-    """`time` is as the sheet writes it, and `seconds` what that surely means."""
+    """`time` is as the spreadsheet writes it. `seconds` is its Unix time, if it is unambiguous."""
 
     row: Row
     time: str = ""
@@ -106,7 +106,7 @@ class Response:
 
 
 def in_time_order(table: Table) -> tuple[list[Response], bool]:
-    """The rows, oldest first, and whether their times failed to settle that order."""
+    """The rows, oldest first, and whether the order is in doubt. If so, they stay as they were."""
     at = find_column(table.header, TIME_HEADERS)
     if at is None:
         at = 2 if counts_responses(table) else 0

@@ -39,6 +39,7 @@ def without_zeros(student_id: str) -> str:
 
 @lru_cache(maxsize=4096)
 def spelt(title: str) -> str:
+    """A header with only its letters and digits, in lower case: "SIS User ID" gives "sisuserid"."""
     return re.sub(r"[\W_]", "", id_key(title))
 
 
@@ -48,7 +49,7 @@ def find_column(header: Sequence[str], names: Sequence[str]) -> int | None:
 
 
 def points_header(title: str) -> str:
-    """Where a student's cells hold what Canvas's points row says of a column."""
+    """The key under which a student's cells keep a Canvas column's "Points Possible"."""
     return f"{title} - Max Points"
 
 

@@ -1,7 +1,7 @@
 """Who sent a submission and when, as the LMS or the form tells it.
 
-All of it is read from the submission's source. The store keeps that, so a submission that waits
-for its student is judged in the same way each time that it is tried.
+All of it is read from the submission's `source`, which is its path and perhaps a suffix from
+`sent`. The store keeps that, so an unmatched submission can be tried again later.
 """
 
 import re
@@ -32,7 +32,7 @@ _D2L = re.compile(
 _GRADESCOPE = re.compile(r"submission_\d+")
 # Canvas keeps a name's letters, digits, combining marks and underscores. Python's \w has no marks.
 _CANVAS_NAME = r"(?:[a-z0-9]|[^\x00-\x7f]|_(?!\d))*?"
-# The look-aheads spare answers_2026_12_14.zip, and Blackboard's quiz_1_123_attempt_….
+# The look-aheads rule out answers_2026_12_14.zip, and Blackboard's quiz_1_123_attempt_….
 _CANVAS = re.compile(
     rf"(?P<name>{_CANVAS_NAME})"
     r"(?P<late>_LATE|_late)?_(?!20\d\d_\d\d?_\d\d?\D)"
@@ -49,8 +49,8 @@ class Origin:
     """`sender` names the account in messages, and tells two accounts apart.
 
     `accounts` are emails, logins or, after NUMBER_PREFIX, student numbers. `label` is the person's
-    name as the LMS prints it. `receipt` is the LMS's own mark on this one submission, and `order`
-    ranks it among the sender's others. `stem` is the name that the student gave the file.
+    name as the LMS prints it. `receipt` identifies this one upload, by its time or its number, and
+    `order` ranks it among the sender's others. `stem` is the name that the student gave the file.
     """
 
     download: str
@@ -87,7 +87,7 @@ class Origin:
 
 
 def sent(time: str, accounts: Sequence[str]) -> str:
-    """What a source ends with, where its path does not say when and by whom."""
+    """A suffix for a source whose path lacks the sender: ", sent 2027-03-15 09:30 by ab123"."""
     when = f" {' '.join(time.split())}" if read_moment(time).is_read else ""
     who = " / ".join(" ".join(each.replace(",", " ").split())[:100] for each in accounts if each)
     return f", sent{when}{f' by {who}' if who else ''}" if when or who else ""
@@ -120,7 +120,10 @@ def _stem(name: str) -> str:
 
 
 def _from_path(parts: Sequence[str]) -> Origin | None:
-    """The LMS names the outermost part. Whatever lies within it, the student named."""
+    """Read the outermost part of the path that an LMS named.
+
+    The student named anything within it.
+    """
     for at, part in enumerate(parts):
         if len(part) > LONGEST_NAME:
             continue

@@ -60,7 +60,10 @@ def without_serial(cell: str) -> str:
 
 
 def readings(moments: Sequence[Moment]) -> list[list[float]]:
-    """The distinct ways to read a whole column, which writes all its dates alike."""
+    """The times of a whole column, read day first and month first.
+
+    A reading is left out if it fails on any row, or gives the same times as the other.
+    """
     ways = [[each for each in way if each is not None] for way in zip(*moments, strict=True)]
     whole = [way for way in ways if len(way) == len(moments)]
     return whole[:1] if whole[:1] == whole[1:] else whole

@@ -59,7 +59,10 @@ def _practised(tries: Sequence[Try]) -> Attempt:
 
 
 def released_attempts(marks: ClassMarks, with_recipes: bool = False) -> dict[str, list[Attempt]]:
-    """By student. Only `with_recipes` do they name a problem on which the mistake would show."""
+    """Each student's released questions, as attempts.
+
+    `with_recipes` also finds a practice problem on which each mistake would show, which is slower.
+    """
     questions = [
         each for each in marks.exam.definition.questions if not (each.own_kind or each.is_open)
     ]
@@ -103,7 +106,7 @@ def _marked(
 
 
 def progress_in(history: Sequence[Attempt]) -> dict[str, Progress]:
-    """Of the kinds that the student has met, so nothing is told of work that has not opened."""
+    """Progress in the kinds that the student has met. Listing others would reveal future work."""
     return progress_by_kind(history, dict.fromkeys(each.kind for each in history))
 
 

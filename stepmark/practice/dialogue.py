@@ -41,13 +41,17 @@ JUMPS = {"back": Back, "skip": SkipStep, "next": NextProblem, "quit": Quit}
 
 
 class Dialogue:
-    """`actions` are the commands of the moment. `answer_words` are answers, not commands."""
+    """`actions` are the extra commands that work at this prompt.
+
+    A line that is one of the `answer_words` is an answer, even if it is also a command, such as
+    "next".
+    """
 
     def __init__(self, screen: Screen, meanings: Mapping[str, str] = MEANINGS) -> None:
         self.screen, self.meanings = screen, meanings
         self.actions: dict[str, Callable[[], None]] = {}
         self.answer_words: Collection[str] = ()
-        # Whether a line only finishes off the last answer, and so is no part of the next.
+        # Recognises a line to ignore, such as a further RE after a trace is already complete.
         self.is_surplus: Callable[[str], bool] | None = None
         self.last_result = 0.0
 
@@ -66,7 +70,7 @@ class Dialogue:
                 self.screen.remark("There is nothing to go back to here.", "dim")
 
     def pause(self, prompt: str, may_go_back: bool = False) -> None:
-        """Piped input holds only answers, so it is never made to wait."""
+        """Wait for Enter. Piped input holds only answers, so it does not wait."""
         if self.screen.is_live:
             self.answer_words, self.is_surplus = (), None
             self.actions["?"] = lambda: self.screen.remark("Press Enter to go on.", "dim")

@@ -124,6 +124,7 @@ class Entry:
                 return
 
     def _is_whole(self, on_one_line: bool) -> bool:
+        """Whether a list looks complete, so that we need not wait for an empty line."""
         if self.expected is None:
             return on_one_line and len(set(map(self.shape.row_of, self.cells))) != 1
         has_all = self.expected.keys() <= self.cells.keys()

@@ -11,7 +11,7 @@ MOST_LISTED = 6
 
 
 def advice(judgement: Judgement, decimals: int) -> list[str]:
-    """What there is to say besides a named mistake."""
+    """Any further remarks on a wrong answer, such as that it needs more decimals."""
     precision = judgement.asked.step.precision(decimals)
     is_close = not judgement.mistake and _is_coarse(judgement, precision)
     closer = [f"You are close. Give at least {precision}."] * is_close

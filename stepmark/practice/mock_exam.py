@@ -64,7 +64,10 @@ SEEDS_PER_SITTING = 100
 
 @dataclass
 class Sitting:
-    """One question. It has no recipe if only the exam's file could bring it back."""
+    """One question.
+
+    With fixed givens or an inline kind it has no recipe, and cannot be replayed.
+    """
 
     question: Question
     problem: Problem

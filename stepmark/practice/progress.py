@@ -14,7 +14,8 @@ from stepmark.practice.history import Attempt
 FAILED, PASSED = 0.6, 0.9
 RECENT = 3
 
-# Nobody practises at the same minute each day.
+# A review that is days away falls due this much early, since nobody practises at the same minute
+# each day.
 EARLY = timedelta(hours=6)
 
 _SOON = (timedelta(minutes=10),)
@@ -75,7 +76,10 @@ class Progress:
 
     @cached_property
     def uncleared(self) -> dict[str, Attempt]:
-        """Each mistake not avoided since, with the last attempt that showed it; oldest first."""
+        """Each mistake that has not been avoided since, with its latest attempt.
+
+        The oldest is first.
+        """
         made: dict[str, Attempt] = {}
         for attempt in self.attempts:
             for name in (*attempt.avoided, *attempt.mistakes):

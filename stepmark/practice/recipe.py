@@ -1,4 +1,4 @@
-"""All that it takes to bring a problem back."""
+"""The kind, seed, difficulty and options that draw a problem again."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

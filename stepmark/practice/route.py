@@ -40,7 +40,7 @@ class Route:
 
     def judgement(self, name: str) -> Judgement:
         judged = self.follower.judgements[name]
-        # The marker takes no answer for a blank, though an empty list may be the right one.
+        # The marker treats an empty list as blank, although it may be the right answer.
         if self.accepted[name] == judged.asked.cells:
             return replace(judged, share=1)
         if judged.wrong or not (shared := _masked_with_a_share(judged)):
@@ -50,7 +50,10 @@ class Route:
 
 
 def _masked_with_a_share(judged: Judgement) -> tuple[Any, ...]:
-    """An exam lets a masked cell hold anything, but practice must not call such a weight right."""
+    """The masked attention weights that the student did not set to 0.
+
+    An exam accepts anything in a masked cell, but practice must not call such a weight right.
+    """
     shape, right, written = judged.asked.step.shape, judged.asked.cells, judged.reading.cells
     masked = [key for key in right if not shape.counts(key)]
     if not masked or any(right[key] for key in masked):
@@ -68,6 +71,10 @@ def completed(judgement: Judgement) -> Cells:
 
 
 def with_prompts(asked: Asked) -> Shape:
-    """A sheet hides which nodes are left, but practice has just shown them."""
+    """The step's shape, with a labelled row for each word that needs a head.
+
+    A sheet leaves the labels blank, so as not to reveal an earlier step. Practice has just shown
+    that step.
+    """
     shape = asked.step.shape
     return shape.prompted(asked.cells) if shape.form.holds == {"word"} else shape

@@ -45,7 +45,11 @@ def _day(time: datetime) -> date:
 
 
 def _is_time_for_a_new_kind(kinds: Sequence[Progress], now: datetime) -> bool:
-    """Each day has its share of new kinds. One review goes first, unless they are in arrears."""
+    """Whether to start a new kind although reviews are due.
+
+    New kinds are spread over DAYS_TO_MEET_ALL days of practice. Each day starts with one review,
+    unless the student is behind that pace.
+    """
     today, pace = _day(now), len(kinds) / DAYS_TO_MEET_ALL
     days = [[_day(attempt.time) for attempt in kind.finished] for kind in kinds if kind.finished]
     days_done = len({day for own in days for day in own if day < today})
@@ -69,7 +73,10 @@ def next_problem(
     difficulty: Difficulty | None = None,
     options: Mapping[str, str] | None = None,
 ) -> Pick:
-    """A `difficulty` or `options` that the student asked for are kept to."""
+    """A problem that tests a recent mistake, if there is one.
+
+    It keeps any `difficulty` or `options`.
+    """
     kind, level = named_kind(source), difficulty or progress.difficulty
     chosen = options or _next_options(kind, progress)
     recipe = Recipe(kind, source, random.randrange(SEEDS), level, chosen)

@@ -1,4 +1,4 @@
-"""The drill's two ends: what it prints, and the lines that it reads."""
+"""The drill's output and input."""
 
 import io
 import re
@@ -65,7 +65,7 @@ class Screen:
         """Raises EOFError at the end of input."""
         prompt = _printable(prompt)
         try:
-            # Given to `input`, the prompt is safe from backspace.
+            # Passing the prompt to `input` keeps Backspace from erasing it.
             line = input(prompt) if self.is_live else self._read_piped(prompt)
         except (EOFError, KeyboardInterrupt):
             self._write("\n")

@@ -25,9 +25,10 @@ Options = tuple[tuple[str, str], ...]
 def suggested(
     question: Question, problem: Problem, step: MarkedStep, on_the_web: bool = False
 ) -> Recipe | None:
-    """One on which the step's misconception would show, or else one that has the step.
+    """A problem on which the step's misconception would show, or else one that has the step.
 
-    The web offers only a kind's own variations. Students do not have an instructor's own kind.
+    On the web, only the kind's listed variations can be offered. An instructor's own kind gets
+    none, since students do not have its file.
     """
     if question.own_kind or question.is_open:
         return None
@@ -40,7 +41,7 @@ def suggested(
 
 
 def _task(problem: Problem) -> str:
-    """Each of a kind's tasks has a model of its own."""
+    """Which of its kind's tasks a problem is. Each task has its own class of givens."""
     model = type(problem.givens)
     return f"{model.__module__}.{model.__name__}"
 
@@ -69,7 +70,7 @@ def _first(
     step: str,
     mistake: str | None,
 ) -> Recipe | None:
-    """It is the same for the whole class, so it is looked for once."""
+    """The first problem that suits. It is the same for the whole class, so it is cached."""
     draws = 0
     for options in choices:
         with suppress(InputError):

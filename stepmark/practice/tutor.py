@@ -125,7 +125,7 @@ class Tutor:
 
 
 def _tries_for(shape: Shape) -> int:
-    """The last option left is no try."""
+    """A single choice gets one try fewer than it has options, since the last would be certain."""
     if "tick" in shape.form.holds and shape.scoring != "ticks":
         return max(1, min(TRIES, len(shape.form.fields) - 1))
     return TRIES

@@ -1,4 +1,8 @@
-"""Marking paper: scanned pages are sorted, read, confirmed and handed back."""
+"""Marking paper: scanned pages are sorted, read, confirmed and handed back.
+
+A "scan" is one side of paper on record. A "stray" is a scan that could not be matched to a page of
+a sheet. "Filing" a sheet turns its scans into a submission, or updates that submission.
+"""
 
 import os
 

@@ -1,4 +1,4 @@
-"""Reading the QR code that names a page, however worn."""
+"""Reading the QR code that says which page a scan is, even if it is blurred or damaged."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -13,9 +13,9 @@ import zxingcpp
 from stepmark.scan.files import Grey
 from stepmark.scan.landmarks import MOST_MARKS, Mark, Points, resized, square
 
-# A code has this many squares a side, and is four corner marks wide.
+# A QR code has this many squares along a side. It is printed as wide as four corner marks.
 MODULES = 25
-# A code with no darker grey than this is on the other side of the paper.
+# If a code's darkest pixel is lighter than this, it is showing through from the back of the paper.
 SHOWS_THROUGH = 160
 
 _QR = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
@@ -34,7 +34,7 @@ class PageCode:
 
 
 def page_codes(page: Grey, marks: Sequence[Mark]) -> list[PageCode]:
-    """Every sheet's code on the page. The code's own error correction rules out a misreading."""
+    """All of our QR codes on the page. A code's error correction rules out a misreading."""
     return [code for code in _codes(page, marks) if _darkest(page, code) < SHOWS_THROUGH]
 
 
@@ -44,12 +44,13 @@ def _darkest(page: Grey, code: PageCode) -> int:
 
 
 def _codes(page: Grey, marks: Sequence[Mark]) -> list[PageCode]:
+    """Try the page as it is, then retouched crops beside each corner mark, then a repair."""
     if codes := _decoded(page):
         return codes
     for mark in marks[:MOST_MARKS]:
         reach = round(10 * mark.side)
         left, top = max(0, round(mark.x) - reach), max(0, round(mark.y) - reach)
-        # At 40 pixels to a mark, the code has 6 to each of its squares.
+        # Scale so that a corner mark is 40 pixels wide, which gives 6 to each square of the code.
         ratio = 40 / mark.side
         near = resized(page[top : top + 2 * reach, left : left + 2 * reach], ratio)
         for attempt in _retouched(near):
@@ -59,7 +60,10 @@ def _codes(page: Grey, marks: Sequence[Mark]) -> list[PageCode]:
 
 
 def _retouched(part: Any) -> Iterator[Any]:
-    """Against noise, against blur, and against toner that has spread or thinned."""
+    """The crop smoothed, then sharpened, then in black and white at three thresholds.
+
+    Those help with noise, with blur, and with toner that has spread or thinned.
+    """
     smooth = cv2.GaussianBlur(part, (0, 0), 1.2)
     yield smooth
     sharp = cv2.addWeighted(smooth, 3, cv2.GaussianBlur(smooth, (0, 0), 3.5), -2, 0)
@@ -82,7 +86,10 @@ def _decoded(part: Any, ratio: float = 1, origin: tuple[int, int] = (0, 0)) -> l
 
 
 def _mended(page: Grey, marks: Sequence[Mark]) -> list[PageCode]:
-    """A fold or a pen may spoil the three eyes by which a code is found, so they are redrawn."""
+    """Redraw the three large squares ("eyes") that a QR reader looks for, and read again.
+
+    A fold or a pen stroke through one of them hides a code whose data is still readable.
+    """
     eye = np.pad(
         np.pad(np.pad(np.zeros((3, 3)), 1, constant_values=255), 1), 1, constant_values=255
     )
@@ -96,7 +103,7 @@ def _mended(page: Grey, marks: Sequence[Mark]) -> list[PageCode]:
         squares[:9, :9] = squares[:9, -9:] = squares[-9:, :9] = eye
         redrawn = np.pad(squares, 3, constant_values=255).repeat(4, axis=0).repeat(4, axis=1)
         for code in _decoded(cv2.threshold(redrawn, 0, 255, cv2.THRESH_OTSU)[1]):
-            # With its true eyes and the redrawn ones, it may be read another way up.
+            # We may have guessed the rotation wrongly, so take the top left from the reader.
             is_right, is_down = code.corners[0] > len(redrawn) / 2
             first = [[0, 1], [3, 2]][int(is_down)][int(is_right)]
             return [replace(code, corners=np.roll(corners, -first, axis=0))]
@@ -104,7 +111,7 @@ def _mended(page: Grey, marks: Sequence[Mark]) -> list[PageCode]:
 
 
 def _code_like(page: Grey, marks: Sequence[Mark]) -> Iterator[Points]:
-    """The corners, clockwise, of each dense patch of a code's size."""
+    """The corners, clockwise, of each dark patch that is about as large as a QR code."""
     if len(marks) < 2:
         return
     side = marks[1].side
@@ -121,7 +128,11 @@ def _code_like(page: Grey, marks: Sequence[Mark]) -> Iterator[Points]:
 
 
 def _quadrangles(hull: Any, mark_side: float) -> Iterator[Points]:
-    """The least rectangle; then, for perspective, the one along the longest edge each way."""
+    """Two guesses at a patch's corners.
+
+    The first is its smallest rectangle. The second, for a photograph taken at an angle, is where
+    its longest edges in the four directions meet.
+    """
     rectangle = cv2.minAreaRect(hull)
     yield cv2.boxPoints(rectangle).astype(float)
     points = cv2.approxPolyDP(hull, mark_side / 25, True).reshape(-1, 2).astype(float)

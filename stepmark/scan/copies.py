@@ -1,4 +1,4 @@
-"""Telling the same paper scanned again from another copy of the page with other writing."""
+"""Whether two scans of a page are one piece of paper, or two copies with different writing."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,19 +20,20 @@ from stepmark.store.pages import (
 from stepmark.store.records import Stamp
 from stepmark.store.store import Store
 
-# In grey levels below the paper's.
+# A pixel is ink if it is this many grey levels darker than the paper.
 INK = 30
-# In square millimetres of ink that one copy lacks: a short stroke; or a dot, which may be dust,
-# and so counts only in a box that also reads differently.
+# Two scans differ if one has this many square millimetres of ink that the other lacks. A dot may be
+# dust, so it counts only in a box whose two readings also differ.
 STROKE = 0.6
 DOT = 0.1
-# In millimetres: how far from a box its writing may stray, and how well two scans line up.
+# In millimetres: how far outside a box we look for its writing, and by how much two scans of one
+# paper may fail to line up.
 MARGIN = 2
 SLACK = 0.5
 
 
 def keep_page(store: Store, seen: SeenPage, stamp: Stamp) -> int:
-    """Records it, as a copy of the first scan that shows the same writing. Gives its number."""
+    """Store the scan, and return its number. If it repeats an earlier scan, record which."""
     scan = seen.scan
     earlier = scans_on_record(store, [scan.sheet]) if scan.sheet and scan.found == "read" else []
     for other in earlier:
@@ -74,6 +75,7 @@ def _blank(boxes: Sequence[ScannedBox]) -> list[ScannedBox]:
 
 
 def _only_on(ink: Any, other: Any) -> Any:
+    """The pixels that are inked on one scan, with no ink nearby on the other."""
     side = 2 * round(SLACK * PIXELS_PER_MM) + 1
     nearby = cv2.dilate(other, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (side, side)))
     return ((ink > INK) & (nearby < ink // 3)).astype(np.uint8)

@@ -19,12 +19,14 @@ Positions = Mapping[str, Any]
 
 @dataclass(frozen=True)
 class SheetPages:
-    """A sheet of which some page has been read. `positions` is the layout that it was printed in.
+    """The state of each page of one sheet. `positions` is the layout that it was printed in.
 
-    Each page with answer boxes is in one of: `counted`; `missing`; `contested`, where copies
-    differ and a person must choose; or `waived`, which is missing and was said to be blank.
-    `duplicates` show the same writing as an earlier scan. `copy_numbers` say, for each counted
-    page, which of the different writings ever scanned for it this is, from 1.
+    Each page with answer boxes is in one of four places. It is `counted` if one scan stands for it,
+    and `missing` if none does. It is `contested` if its scans differ, so that a person must choose.
+    It is `waived` if it is missing and a person has said to count it as blank.
+
+    `duplicates` are further scans of paper that was already scanned. `copy_numbers` has 1 for most
+    counted pages, and 2 if the second of two differing copies is the one that counts.
     """
 
     sheet: str
@@ -49,13 +51,13 @@ class SheetPages:
 
     @property
     def is_written(self) -> bool:
-        """False for a sheet that nobody wrote on, as far as its pages show."""
+        """Whether any scanned page of the sheet has writing on it."""
         return bool(self.contested) or any(scan.is_written for scan in self.counted.values())
 
 
 @dataclass(frozen=True)
 class Standing:
-    """The latest decision about each scan, and about each missing page."""
+    """Staff's latest decision about each scan, and about each missing page."""
 
     of_scans: dict[int, PageAction]
     of_pages: dict[tuple[str | None, int], PageAction]
@@ -68,7 +70,10 @@ class Standing:
         )
 
     def in_play(self, scans: Sequence[Scan]) -> list[Scan]:
-        """Writing that was passed over stays so when its paper is scanned again."""
+        """The scans that staff have not dismissed, or passed over in favour of another copy.
+
+        A copy that was passed over stays out, even if the same paper is scanned again.
+        """
         passed = {writing(scan) for scan in scans if self.of_scans.get(scan.number) == "pass"}
         return [
             scan
@@ -79,14 +84,14 @@ class Standing:
 
 
 def writing(scan: Scan) -> int:
-    """The same for all scans of one piece of paper."""
+    """A number that all scans of one piece of paper share: that of its first scan."""
     return scan.copy_of or scan.number
 
 
 def sheet_pages(store: Store, sheets: Collection[str] | None = None) -> Iterator[SheetPages]:
-    """For these sheets, or for all, in the order of their first scans.
+    """The pages of these sheets, or of all, in the order in which the sheets were first scanned.
 
-    A sheet whose every scan was dismissed still comes, with all its pages missing.
+    A sheet whose scans were all dismissed is included, with every page missing.
     """
     standing, by_sheet = Standing.after(decisions_on_pages(store)), defaultdict(list)
     for scan in scans_on_record(store, sheets):
@@ -102,7 +107,7 @@ def _sorted(
     sheet: str, scans: Sequence[Scan], layouts: Mapping[str, Positions], standing: Standing
 ) -> SheetPages:
     playing = standing.in_play(scans)
-    # A page that bears writing shows which printing the student sat.
+    # A sheet may have been printed in several layouts. Take the one that the student wrote on.
     code = max(playing or scans, key=lambda scan: scan.is_written).layout
     pages = SheetPages(sheet, code, layouts[code])
     rivals = [scan for scan in playing if layouts[scan.layout]["boxes"] != layouts[code]["boxes"]]

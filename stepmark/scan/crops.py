@@ -1,4 +1,4 @@
-"""Parts of a kept page, for a person to look at. Needs no OpenCV."""
+"""Cropping and turning a stored scan, for a person to look at. Needs no OpenCV."""
 
 import io
 
@@ -8,7 +8,7 @@ from stepmark.store.pages import PIXELS_PER_MM
 
 
 def crop(image: bytes, x: float, y: float, width: float, height: float, margin: float = 3) -> bytes:
-    """A JPEG of this place on the page, in millimetres, with a margin for ink that strays."""
+    """A JPEG of this part of the page, with a margin. All lengths are in millimetres."""
     edges = (x - margin, y - margin, x + width + margin, y + height + margin)
     left, top, right, bottom = (max(0, round(edge * PIXELS_PER_MM)) for edge in edges)
     with Image.open(io.BytesIO(image)) as page:

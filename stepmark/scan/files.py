@@ -22,7 +22,7 @@ Grey = NDArray[np.uint8]
 LARGEST_FILE = 2_000 * MEGABYTE
 MOST_PAGES = 10_000
 MOST_PIXELS = 80_000_000
-# In pixels. A page fills a scan, but only part of a photograph.
+# In pixels. A photograph is kept larger than a scan, since the page fills only part of it.
 LONG_SIDE_OF_PDF = 2600
 LONGEST_SIDE = 3600
 # In points. Longer paper, such as A3, may bear two pages.
@@ -39,7 +39,7 @@ _UNDRAWN = (
 
 
 class BadPageError(Exception):
-    """Says why a page cannot be had."""
+    """A page that cannot be read. The message says why."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class PileFile:
 
 
 def pile_file(name: str, path: Path) -> PileFile:
-    """Goes by what the file holds, whatever its name."""
+    """Identify a file by its contents, not by its name, and count its pages."""
     try:
         if path.stat().st_size > LARGEST_FILE:
             raise InputError(f"{too_large(name, LARGEST_FILE)} Scan the pile in parts.")

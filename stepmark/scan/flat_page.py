@@ -1,4 +1,4 @@
-"""A picture of a page, laid flat in the millimetres of its layout and checked against its boxes."""
+"""Straightening a picture of a page, so that each box lies where its layout says."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -15,11 +15,12 @@ from stepmark.store.pages import ScannedBox
 from templates.print.boxes import BOX_HEIGHT, GUTTER
 
 MOST_GUESSES = 8
-# In millimetres: a frame this near its place is in it, and one this near needs no correcting.
+# In millimetres. A frame within IN_PLACE of its position counts as found. If nearly all are within
+# EXACT, the page needs no correction for bent paper.
 IN_PLACE = 0.7
 EXACT = 0.3
-# The share of the frames that must be in place, by how many corner marks were found. With few
-# marks, a table that is a whole row out would still show most of its frames.
+# The share of frames that must be in place, by how many corner marks were found. Fewer marks need
+# more frames, since a table that has slipped by one whole row still lines up with most of them.
 LEAST_IN_PLACE = {4: 0.75, 3: 0.92, 2: 0.98, 0: 0.98}
 # Paper bends smoothly, over about this many millimetres.
 BEND = 70
@@ -27,7 +28,7 @@ BEND = 70
 
 @dataclass(frozen=True)
 class Straightened:
-    """`unseen` are the boxes whose frames are not there: under a fold or a thumb, or cut off."""
+    """`unseen` are the boxes whose frames do not show: under a fold or a thumb, or cut off."""
 
     page: Grey
     unseen: frozenset[ScannedBox]
@@ -40,7 +41,10 @@ def straightened(
     marks: Sequence[Mark],
     code: Points | None,
 ) -> Straightened | None:
-    """None unless the page fits. `code` is where the code's corners lie, if it was made out."""
+    """The page, flat and to scale, or None if no guess at its position fits its boxes.
+
+    `code` has the corners of the QR code in the picture, if that was read.
+    """
     for guess in _guesses(picture, positions, boxes, marks, code):
         page = _flat(picture, positions, guess.matrix)
         seen = sightings(page, boxes)
@@ -67,7 +71,8 @@ def _guesses(
     if code is None:
         guesses.sort(key=lambda each: (-len(each.marks), _light_at_code(picture, positions, each)))
     framed = list(filter(has_frame, boxes))
-    # Two marks cannot show perspective, which matters only if something is to be cut out.
+    # Two marks cannot correct perspective. Use such a guess only if frames can check it, or if the
+    # page has no boxes to cut out.
     yield from (each for each in guesses if len(each.marks) > 2 or framed or not boxes)
     if framed and code is not None:
         yield by_frames(picture, positions, framed, code)
@@ -86,7 +91,7 @@ def _one_along(boxes: Sequence[ScannedBox]) -> Iterator[list[ScannedBox]]:
 
 
 def stretched(picture: Grey, positions: Positions) -> Grey:
-    """For a page that does not fit: the whole picture, at the size of the sheet."""
+    """The whole picture, resized to the sheet. It is for a page that cannot be straightened."""
     width, height = _size(positions)
     turned = np.rot90(picture) if (width > height) != (len(picture.T) > len(picture)) else picture
     return np.asarray(cv2.resize(turned, (width, height)), np.uint8)
@@ -98,7 +103,7 @@ def _size(positions: Positions) -> tuple[int, int]:
 
 
 def _light_at_code(picture: Grey, positions: Positions, guess: Placing) -> float:
-    """Even a code that cannot be read shows which way is up."""
+    """How light the picture is where this guess puts the QR code. The darkest guess is upright."""
     x, y, side = positions["qr"]
     spots = moved(np.mgrid[x : x + side, y : y + side].T, guess.matrix).round().astype(int)
     across, down = spots.clip(0, np.array(picture.shape[::-1]) - 1).T
@@ -119,7 +124,10 @@ def _flat(picture: Grey, positions: Positions, matrix: Points) -> Grey:
 
 
 def _unbent(picture: Grey, positions: Positions, guess: Placing, seen: Sequence[Sighting]) -> Grey:
-    """Follows the frames that were found, with smooth shifts that are nil at the marks."""
+    """Correct for bent paper, by spreading each found frame's shift smoothly over the page.
+
+    The shift is held at zero at the corner marks.
+    """
     found = [each for each in seen if each.shift is not None]
     places = np.array([*guess.marks, *(each.at for each in found)])
     shifts = np.vstack([np.zeros_like(guess.marks), *(np.asarray(each.shift) for each in found)])

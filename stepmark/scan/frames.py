@@ -11,18 +11,22 @@ from stepmark.scan.landmarks import Points
 from stepmark.store.pages import ScannedBox
 
 PIXELS_PER_MM = 8
-# In millimetres. Under half of a box, so that no box is taken for its neighbour.
+# In millimetres: how far from its position we look for a frame, and how much of each side we look
+# at. The reach is under half a box, so that no box is mistaken for its neighbour.
 REACH = 3.5
 STRETCH = 12
 # How much darker than the paper beside it a line must be, in grey levels.
 FAINTEST_LINE = 14
-# Handwriting is darker than a thin frame, and must not count for more.
+# Darkness is capped at this, so that dark handwriting cannot outweigh a thin frame.
 DARKEST = 90
 
 
 @dataclass(frozen=True)
 class Sighting:
-    """Where one end of a box should be, and how far from there it is, in millimetres."""
+    """`at` is where one end of a box should be, and `shift` how far from there it was found.
+
+    Both are in millimetres. `shift` is None if the frame was not found.
+    """
 
     box: ScannedBox
     at: Points
@@ -30,12 +34,12 @@ class Sighting:
 
 
 def has_frame(box: ScannedBox) -> bool:
-    """The rules under prose are too faint to survive every scanner."""
+    """A box for prose has only ruled lines, which are too faint to survive every scanner."""
     return box.holds != "writing"
 
 
 def sightings(page: Grey, boxes: Sequence[ScannedBox], reach: float = REACH) -> list[Sighting]:
-    """A wide box is looked for at both ends."""
+    """Look for each box's frame near its position. A wide box is looked for at both ends."""
     found = []
     for box in filter(has_frame, boxes):
         stretch = min(box.width, STRETCH)
@@ -58,7 +62,7 @@ def sightings(page: Grey, boxes: Sequence[ScannedBox], reach: float = REACH) -> 
 def _shift(
     page: Grey, lines: Sequence[float], start: float, length: float, reach: float
 ) -> float | None:
-    """How far down all of these level lines have moved together, if they are there at all."""
+    """How far these horizontal lines have all moved down, or None if they are not found."""
     steps, beside = round(reach * PIXELS_PER_MM), PIXELS_PER_MM // 2 + 1
     columns = slice(round(start * PIXELS_PER_MM), round((start + length) * PIXELS_PER_MM))
     if not 0 <= columns.start < columns.stop <= page.shape[1]:

@@ -11,7 +11,7 @@ from stepmark.scan.files import Grey
 
 Points = NDArray[Any]
 
-# Marks and ink are looked for at this many pixels along the page, or about 4 a millimetre.
+# The page is shrunk to this many pixels in length, about 4 to a millimetre, before the search.
 SEARCH_SIDE = 1300
 MOST_MARKS = 10
 # In pixels at that size: about as much ink as two handwritten digits.
@@ -63,7 +63,10 @@ def solid_squares(page: Grey) -> list[Mark]:
 
 
 def is_blank(page: Grey) -> bool:
-    """Dust, print that shows through, and punched holes and shadows at the edge are not ink."""
+    """Whether the page has no ink.
+
+    Dust, show-through, and holes or shadows at its edge are ignored.
+    """
     small = resized(page, SEARCH_SIDE / max(page.shape))
     edge = SEARCH_SIDE // 18
     if min(small.shape) <= 2 * edge:

@@ -1,4 +1,4 @@
-"""What is still to be sorted out in the pages on record, in words. Needs no OpenCV."""
+"""What staff still have to sort out among the scanned pages. Needs no OpenCV."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -12,7 +12,7 @@ from stepmark.store.store import Store
 
 @dataclass(frozen=True)
 class SheetPage:
-    """`scans` are the copies to choose between."""
+    """One page of one sheet. If its copies differ, `scans` are those to choose between."""
 
     sheet: Sheet
     page: int
@@ -24,7 +24,7 @@ class SheetPage:
 
 @dataclass(frozen=True)
 class Spare:
-    """A spare sheet that was written on. `cover` bears its id box, if that has been scanned."""
+    """A spare sheet that was written on. `cover` is the scan with its id box, if there is one."""
 
     sheet: Sheet
     cover: Scan | None
@@ -33,9 +33,11 @@ class Spare:
 
 @dataclass(frozen=True)
 class LooseEnds:
-    """`strays` are foreign or unreadable. Each duplicate comes with the page that it repeats.
+    """`strays` are scans that are unreadable or not of this exam.
 
-    `put_aside`, `placed` and `waived` are a person's decisions, which can be taken back.
+    Each of the `duplicates` is paired with the page that it repeats. `unused` sheets were scanned
+    whole, and are blank. `put_aside`, `placed` and `waived` are staff's decisions, which they can
+    take back.
     """
 
     strays: list[Scan] = field(default_factory=list)
@@ -54,7 +56,7 @@ class LooseEnds:
 
     @property
     def count(self) -> int:
-        """How many wait for a person."""
+        """How many things wait for a person."""
         return len([*self.strays, *self.contested, *self.missing, *self.unclaimed])
 
 

@@ -1,4 +1,4 @@
-"""What a PDF's page holds but does not show. PDFium draws such a page without complaint."""
+"""Finding answers that a PDF holds but does not draw. PDFium reports no error for them."""
 
 import pypdfium2
 from pypdfium2 import raw
@@ -25,7 +25,11 @@ def is_undecodable(image: pypdfium2.PdfImage) -> bool:
 
 
 def has_undrawn_text(page: pypdfium2.PdfPage) -> bool:
-    """A sticky note shows only its icon, and a text box only the drawing that was saved with it."""
+    """Whether the page has a comment whose text would not be drawn.
+
+    A sticky note shows only its icon. A text box shows nothing unless it was saved with an
+    appearance.
+    """
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
         note = raw.FPDFPage_GetAnnot(page, index)
         kind, has_drawing = raw.FPDFAnnot_GetSubtype(note), raw.FPDFAnnot_HasKey(note, b"AP")

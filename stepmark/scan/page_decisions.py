@@ -1,4 +1,4 @@
-"""What a person decides about pages. Each decision and the filing that follows are one write."""
+"""Staff's decisions about scanned pages. Each updates the submission in the same transaction."""
 
 from dataclasses import replace
 
@@ -57,7 +57,11 @@ def restore(session: ExamSession, number: int, stamp: Stamp) -> str:
 
 
 def choose(session: ExamSession, number: int, stamp: Stamp) -> str:
-    """Passes over the page's other copies, and over any printing that has its boxes elsewhere."""
+    """Make this scan the one that counts for its page.
+
+    The page's other copies are passed over. So are all scans of a printing of the sheet that has
+    its boxes in other places.
+    """
     store, chosen = session.store, _scan(session.store, number)
     if chosen.found != "read" or not chosen.sheet:
         raise InputError(f"{chosen.place} is not yet a page of any sheet.")
@@ -76,7 +80,7 @@ def choose(session: ExamSession, number: int, stamp: Stamp) -> str:
 
 
 def _carry_corrections(store: Store, sheet: str, chosen: Scan) -> None:
-    """What a person said of some writing holds on every scan of it."""
+    """Copy to the chosen scan the corrections that staff made on other scans of the same paper."""
     same = {s.number for s in scans_on_record(store, [sheet]) if writing(s) == writing(chosen)}
     latest = {each.box: each for each in corrections_on(store, [sheet]) if each.scan in same}
     if carried := [each for each in latest.values() if each.scan != chosen.number]:
@@ -84,7 +88,7 @@ def _carry_corrections(store: Store, sheet: str, chosen: Scan) -> None:
 
 
 def waive(session: ExamSession, sheet: str, page: int, is_waived: bool, stamp: Stamp) -> str:
-    """A page that cannot be found counts as blank, until it is scanned after all."""
+    """Count a missing page as blank, or undo that. If it is scanned later, the scan counts."""
     action: PageAction = "dismiss" if is_waived else "restore"
     with session.store.writing():
         pages = next(sheet_pages(session.store, [sheet_code(sheet)]), None)
@@ -104,9 +108,10 @@ def place(
     anyway: bool = False,
     turns: int = 0,
 ) -> str:
-    """Reads a stray as this page. `whose` is a sheet's code, or the id of one who has one sheet.
+    """Read a stray scan as the page that a person says it is.
 
-    `turns` are the quarter turns clockwise that put it the right way up.
+    `whose` is a sheet's code, or the id of a student who has only one sheet. `turns` are the
+    quarter turns clockwise that put the scan the right way up.
     """
     from stepmark.scan.copies import keep_page
     from stepmark.scan.page_identity import taken_for
@@ -138,7 +143,7 @@ def place(
 
 
 def _refuse_if_placed(store: Store, stray: int, but: int = 0) -> None:
-    """One piece of paper is never two pages."""
+    """Refuse to let one stray scan count as two different pages."""
     for scan in _in_play(store):
         if scan.made_from == stray and but not in (scan.number, stray):
             raise InputError(f"{scan.place} is already page {scan.page} of sheet {scan.sheet}.")

@@ -1,4 +1,4 @@
-"""A picture into pages on record: whose each is, straightened, with its boxes read."""
+"""From a picture to a page: find which sheet it belongs to, straighten it, and read its boxes."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ from stepmark.store.records import Layout, Sheet
 from stepmark.store.store import Store
 from templates.print.boxes import Holds
 
-# In pixels. Under this, a sheet's code has less than two to each of its squares.
+# In pixels. On a shorter page, each square of the QR code is less than two pixels wide.
 SHORTEST_PAGE = 800
 DARKEST_PAPER = 45
 JPEG_QUALITY = 60
@@ -48,7 +48,7 @@ class SeenPage:
 
 @dataclass(frozen=True)
 class _Survey:
-    """What shows in a picture before it is known whose it is. Each part is looked for once."""
+    """What can be seen in a picture before we know which page it is. Each part is found once."""
 
     picture: Grey
 
@@ -89,7 +89,7 @@ def pages_in(store: Store, picture: Grey, origin: Scan) -> list[SeenPage]:
 
 
 def _identified(store: Store, survey: _Survey, origin: Scan) -> SeenPage:
-    """Only its own code ever names a page's sheet."""
+    """Only the QR code decides which sheet a page is from, never its place in the pile."""
     picture = survey.lit
 
     def stray(found: Found, why: str) -> SeenPage:
@@ -130,9 +130,9 @@ def _identified(store: Store, survey: _Survey, origin: Scan) -> SeenPage:
 def taken_for(
     definition: Definition, sheet: Sheet, layouts: Sequence[Layout], image: bytes, origin: Scan
 ) -> SeenPage:
-    """A stray's kept image, read as the page that a person says it is, in the layout that it fits.
+    """Read a stray's image as the page that a person says it is, in the first layout that fits.
 
-    If it fits none, every box is left to a person.
+    If no layout fits, a person must check every box.
     """
     picture = evenly_lit(from_jpeg(image))
     marks = solid_squares(picture)
@@ -192,7 +192,10 @@ def _read(
 
 
 def _kept(page: Grey) -> bytes:
-    """The grain of the paper would take up most of the file, so it is made white."""
+    """The page as a JPEG to store.
+
+    Its paper is made white, since grain would fill most of the file.
+    """
     smaller = resized(page, pages.PIXELS_PER_MM / PIXELS_PER_MM)
     return _jpeg(cv2.convertScaleAbs(smaller, alpha=1.06))
 

@@ -1,4 +1,4 @@
-"""Taking in a pile. Pages are recorded one by one and in order, so a second run just goes on."""
+"""Taking in a pile of scans. Each page is stored as it is read, so a stopped run can resume."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -38,7 +38,7 @@ class Pile:
 
 @contextmanager
 def pile_in(paths: Sequence[Path]) -> Iterator[Pile]:
-    """The files among these files, folders and zips. An exam folder's own are passed over."""
+    """Every scan file among these files, folders and zips. Exam folders within them are skipped."""
     if missing := [str(path) for path in paths if not path.exists()]:
         raise InputError(f"There is no file or folder {', '.join(missing)}.")
     if exam := next(filter(_is_exam, paths), None):
@@ -72,7 +72,7 @@ def _opened(found: Gathered | InputError, spare_path: Path) -> PileFile:
 
 
 def take_in_pile(session: ExamSession, pile: Pile, stamp: Stamp) -> int:
-    """Says how many pages were new."""
+    """Read and store the pages that are not yet on record. Returns how many there were."""
     looking, count = partial(_look_in_worker, session.folder.store), 0
     for seen in session.workers.map(looking, new_pages(session.store, pile), "Scanning"):
         keep_pages(session.store, seen, stamp)
@@ -81,7 +81,7 @@ def take_in_pile(session: ExamSession, pile: Pile, stamp: Stamp) -> int:
 
 
 def new_pages(store: Store, pile: Pile) -> list[FilePage]:
-    """A file is known by its contents, whatever its name."""
+    """The pages that are not yet on record. A file that was only renamed is not new."""
     known = {(scan.file_hash, scan.file_page) for scan in scans_on_record(store)}
     new: dict[tuple[str, int], FilePage] = {}
     for file in pile.files:
@@ -108,13 +108,13 @@ def look_at(store: Store, file: PileFile, page: int) -> list[SeenPage]:
 
 
 def keep_pages(store: Store, seen: Sequence[SeenPage], stamp: Stamp) -> None:
-    """Two that share a side are kept together, or a second run would skip the other."""
+    """Store both pages of a booklet's spread together, or a resumed run would skip the second."""
     with store.writing():
         for page in seen:
             keep_page(store, page, stamp)
 
 
 def file_every_script(session: ExamSession, stamp: Stamp) -> None:
-    """Not only the last pile's: an earlier run may have been stopped before it filed."""
+    """File all scanned sheets, since an earlier run may have stopped before it filed its own."""
     scans = scans_on_record(session.store)
     file_scripts(session, [s.sheet for s in scans if s.sheet and s.found == "read"], stamp)

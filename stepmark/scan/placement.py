@@ -48,8 +48,10 @@ def placings(positions: Positions, marks: Sequence[Mark], code: Points | None) -
 def by_frames(
     picture: Grey, positions: Positions, boxes: Sequence[ScannedBox], code: Points
 ) -> Placing:
-    """For a flat page whose marks the printer clipped. It is turned and scaled about its code,
-    until the most ink lies under the frames of these boxes.
+    """A guess for a flat page whose corner marks the printer cut off.
+
+    The layout is turned and scaled about the QR code until the frames of these boxes lie on the
+    most ink.
     """
     # As complex numbers, one product both turns and scales.
     printed, seen = square(*positions["qr"]) @ (1, 1j), code @ (1, 1j)
@@ -80,7 +82,7 @@ def _centres(positions: Positions) -> Points:
 
 
 def _by_code(positions: Positions, marks: Sequence[Mark], code: Points) -> Iterator[Pairs]:
-    """The code is small, so it tells only roughly where each mark should be."""
+    """Ways to pair marks with the page's corners. The small QR code places each only roughly."""
     printed = square(*positions["qr"])
     to_sheet = np.linalg.pinv(_affine(printed, code))
     seen = moved([(mark.x, mark.y) for mark in marks], to_sheet) if marks else np.empty((0, 2))
@@ -98,7 +100,7 @@ def _by_code(positions: Positions, marks: Sequence[Mark], code: Points) -> Itera
 
 
 def _by_shape(marks: Sequence[Mark]) -> Iterator[Pairs]:
-    """With no code, any three or four marks may be the corners, any way up."""
+    """Ways to pair marks with corners when no code was read: any three or four, any way up."""
     for count in (4, 3):
         for some in combinations(marks[: MOST_MARKS - 2], count):
             x, y = np.mean([(mark.x, mark.y) for mark in some], axis=0)
@@ -135,7 +137,7 @@ def _placings_of(positions: Positions, pairs: Pairs, code: Points | None) -> Ite
 
 
 def _affine(printed: Points, seen: Points) -> Points:
-    """From two points, it keeps angles."""
+    """The best-fitting affine map. From only two points, it just turns, scales and moves."""
     if len(printed) == 2:
         printed, seen = (
             np.vstack([two, two[0] + (two[1] - two[0])[::-1] * (-1, 1)]) for two in (printed, seen)

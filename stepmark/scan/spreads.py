@@ -11,12 +11,13 @@ from stepmark.scan.placement import moved, placings
 
 # Each half reaches this share of the picture past its middle, since the fold may be askew.
 OVERLAP = 0.02
-# A page that spans less of the picture's short side is one page, photographed from afar.
+# A page that spans less than this share of the picture's short side was just photographed from far
+# away, and has no neighbour.
 LEAST_SPAN = 0.65
 
 
 def fills_a_half(picture: Grey, positions: Positions, marks: Sequence[Mark], code: Points) -> bool:
-    """Whether the page with this code leaves the other half of the picture to another."""
+    """Whether the page with this code fills one half of the picture, leaving room for a second."""
     if not (guesses := placings(positions, marks, code)):
         return False
     corners = moved([(x, y) for x, y, _ in positions["corners"]], guesses[0].matrix)

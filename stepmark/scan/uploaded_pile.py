@@ -1,4 +1,4 @@
-"""Taking in a pile from the browser, a page at a time. What it tells names no student."""
+"""Taking in a pile from the browser. Its messages name no student, since assistants see them."""
 
 import os
 from collections.abc import Generator
@@ -29,7 +29,10 @@ class Outcome:
 def read_upload(
     session: ExamSession, path: Path, stamp: Stamp
 ) -> Generator[Progress | Outcome, None, None]:
-    """If it is stopped, the pages so far are filed, and the same file goes on from there."""
+    """Yield progress for each page, then the outcome.
+
+    If stopped, sending the file again resumes.
+    """
 
     def as_sent(text: str) -> str:
         return text.replace(f"{path.parent}{os.sep}", "")

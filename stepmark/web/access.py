@@ -49,7 +49,10 @@ TheCourse = Annotated[CourseSite, Depends(_course)]
 
 
 def _link(request: Request, site: AnySite, token: str) -> Link | None:
-    """A real link is limited by its own use alone, whatever else comes from its address."""
+    """Look up a token.
+
+    A valid link has its own rate limit, so others on its network cannot block it.
+    """
     rates: Rates = request.app.state.rates
     link = find_link(site.store, token)
     if link:

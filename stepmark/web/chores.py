@@ -1,4 +1,4 @@
-"""What a server does with no request to prompt it."""
+"""The server's background work."""
 
 import threading
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ SECONDS_BETWEEN = 5
 
 @contextmanager
 def doing_chores(site: AnySite) -> Iterator[None]:
-    """Drafts are handed in at their deadline, and a late student gets a link."""
+    """Every few seconds, hand in drafts whose deadline has passed, and give new students a link."""
     stop = threading.Event()
 
     def work() -> None:

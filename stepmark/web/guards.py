@@ -1,4 +1,4 @@
-"""What holds for every request and response, whichever page it is for."""
+"""Security headers for every response, and the refusal of posts from other sites."""
 
 from dataclasses import dataclass
 
@@ -24,7 +24,10 @@ HEADERS = {
 
 
 def is_cross_site(headers: Headers) -> bool:
-    """Browsers name a request's origin, and no page can stop them. Other programs name none."""
+    """Whether a browser says that another site made the request. A page cannot forge that.
+
+    A program such as curl sends neither header, and so is let through.
+    """
     if site := headers.get("sec-fetch-site"):
         return site not in ("same-origin", "none")
     origin = headers.get("origin")

@@ -17,7 +17,7 @@ from exercises.errors import InputError
 COURSE = "/course"
 ROOTS = ("course", "fonts", "healthz", "lti", "practice", "s", "sign-in", "staff", "static")
 
-# Users' text never fits, since its quotation marks are escaped.
+# A user's text never matches this, since its quotation marks are escaped.
 _ADDRESS = re.compile(
     rf'(\s(?:href|src|action|data-[\w-]+)=")(/(?:{"|".join(ROOTS)})(?![^/?#"])[^"]*)'
 )
@@ -25,7 +25,11 @@ _ADDRESS = re.compile(
 
 @dataclass(frozen=True)
 class Place:
-    """`path` is the proxy's. In an assignment, the exam's own `area` is `moved_to` elsewhere."""
+    """`path` is the proxy's prefix, such as /nlp.
+
+    In an assignment, addresses under `area`, such as /staff, are `moved_to` /staff/exams/hw1 or the
+    like.
+    """
 
     path: str = ""
     course: str = ""
@@ -57,7 +61,7 @@ def placed(html: str) -> str:
 
 @dataclass(frozen=True)
 class UnderPath:
-    """The proxy may pass its `path` on, or take it off."""
+    """Serves under the proxy's `path`, whether or not the proxy strips that from requests."""
 
     app: ASGIApp
     path: str

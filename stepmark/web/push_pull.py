@@ -44,7 +44,7 @@ def push(home: Store, host: Store, keep: Side | None = None) -> Exchange:
 
 
 def pull(home: Store, host: Store, keep: Side | None = None) -> Exchange:
-    """`keep` says whose setting stands, where this folder and another copy have both changed it."""
+    """Bring the host's records home. If both changed a setting, `keep` says which side wins."""
     with host.writing() as there, home.writing() as here:
         require_same_exam(home, host)
         share_renames(home, host)
@@ -84,7 +84,7 @@ def require_same_exam(home: Store, host: Store) -> None:
 
 
 def _require_same_sheets(home: Store, host: Store) -> None:
-    """Two copies may each have issued a student a sheet, from an exam file edited in between."""
+    """Refuse if the two copies gave a student different problems, as they may after an edit."""
     ours, theirs = (
         {
             (s.student.id, s.sitting, s.replaces): s.problems

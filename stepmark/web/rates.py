@@ -20,7 +20,7 @@ MISSES_PER_ADDRESS = 200
 
 
 class Rates:
-    """All counts start again together, so that there is nothing to sweep up."""
+    """All counts are reset together at the end of each window, so old ones never pile up."""
 
     def __init__(self) -> None:
         self._counts, self._since = Counter[tuple[str, str]](), time.monotonic()

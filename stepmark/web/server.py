@@ -70,7 +70,10 @@ def _require_hosted(folder: ExamFolder | None, host: Store) -> None:
 
 @contextmanager
 def write_ahead(store: Store) -> Iterator[None]:
-    """Then no reader holds up a submission. Afterwards the exam is one plain file again."""
+    """Use SQLite's WAL mode while serving, so that no reader blocks a submission.
+
+    Afterwards the store is one file again, which can be copied safely.
+    """
     store.rows(sa.text("PRAGMA journal_mode = WAL"))
     try:
         yield
@@ -83,7 +86,7 @@ def write_ahead(store: Store) -> Iterator[None]:
 
 @contextmanager
 def stopping_as_on_ctrl_c() -> Iterator[None]:
-    """SIGTERM would otherwise end the process before the exam's database is closed.
+    """Treat SIGTERM as Ctrl-C, so that the database is closed before the process ends.
 
     uvicorn finishes its requests on that signal, but then raises it again.
     """
@@ -95,7 +98,7 @@ def stopping_as_on_ctrl_c() -> Iterator[None]:
 
 
 def run(app: FastAPI, listener: socket.socket) -> None:
-    # The access log is off, since a student's address is their secret.
+    # The access log is off, since a student's link is their secret.
     settings = uvicorn.Config(
         app,
         access_log=False,

@@ -1,4 +1,4 @@
-"""What every request has in hand."""
+"""The exam or course that is being served."""
 
 import threading
 from collections.abc import Callable
@@ -43,7 +43,10 @@ class Site:
 
     @property
     def top(self) -> "Site | CourseSite":
-        """Whose links are given out, and to whom staff sign in."""
+        """The course, if the exam is in one, or else the exam.
+
+        It issues links and signs staff in.
+        """
         return self.within or self
 
     def exam(self) -> BuiltExam:

@@ -107,7 +107,7 @@ def _text_table(table: TextTable) -> RenderableType:
 
 
 def _beside_its_table(block: Block) -> list[Block]:
-    """The table says all that a graph's drawing would, except how the stressed arcs run."""
+    """The table has a graph's scores, so draw only its stressed arcs, over the words."""
     if not isinstance(block, Graph):
         return [block]
     words = [node for node in block.nodes if node != ROOT]

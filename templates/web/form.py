@@ -52,7 +52,7 @@ def read_as(
 
 
 def web_form(shape: Shape, name: str, labelled_by: str) -> Markup:
-    """`name` must be the page's only one. `labelled_by` is the id of the step's prompt."""
+    """`name` must be unique on the page. `labelled_by` is the id of the step's prompt."""
     form = shape.form
     inputs = {at: _input(box) for at, box in form.fields.items()}
     is_table = form.arrangement == "table" and form.header and form.stub

@@ -24,7 +24,7 @@ def _bare(student: Student) -> Student:
 
 
 def snapshot(exam: BuiltExam) -> bytes:
-    """Names, the roster's other columns and who needs large print or extra time stay at home."""
+    """It leaves out names, the roster's other columns, and who has large print or extra time."""
     questions = tuple(each.model_copy(update={"picture": ""}) for each in exam.definition.questions)
     private = {"templates": None, "large_print": (), "online": None, "logo": ""}
     kept = _Snapshot(

@@ -19,7 +19,7 @@ NUDGE = 1e-6
 JUMP = 0.01
 MODES = {habit.rounding for habit in HABITS}
 
-# A step's name and a cell's key or, for a number with no box, its two places in `asides`.
+# A step's name and a cell's key or, for a number that has no box, its two indices in `asides`.
 Place = tuple[str | int, Any]
 
 
@@ -50,7 +50,7 @@ class _Nudged(Ask):
 
 
 def worst_drift(problem: Problem) -> dict[Place, float]:
-    """By step and cell."""
+    """The furthest that rounding can move each cell from its exact value, by step and cell."""
     exact, decimals = _Nudged(problem), problem.givens.decimals
     up, down = defaultdict[Place, float](float), defaultdict[Place, float](float)
 
@@ -79,7 +79,7 @@ def worst_drift(problem: Problem) -> dict[Place, float]:
 
 
 def _errors(low: float, high: float, decimals: int) -> set[float]:
-    """The extremes of what any habit adds to a number in this range, as it is written."""
+    """The extreme errors that any way of rounding can give a number between `low` and `high`."""
     unit = 10.0**-decimals
     tried = [low, high]
     if high - low > unit * NUDGE:

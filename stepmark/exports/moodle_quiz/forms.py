@@ -34,8 +34,8 @@ class Slot(NamedTuple):
 class Form:
     """Each row starts with its label. `options` maps what can be picked to how it is shown.
 
-    `resting` cells take no work. `words` are those that a typed list may hold, and `width` is
-    how many characters its box has room for.
+    `resting` cells are right with no work, such as a weight that an update leaves alone. `words`
+    are those that a typed list may hold, and `width` is the size of its box in characters.
     """
 
     entry: Literal["number", "pick", "ticks", "list"]
@@ -138,7 +138,7 @@ def _lists(asked: Asked) -> Form:
 
 
 def entered(shape: Shape, cells: Cells, key: Cells) -> Cells:
-    """What someone who holds `cells` puts in the form's gaps."""
+    """What a student whose answer is `cells` would put in the form's gaps."""
     if not _is_set_of_arcs(shape):
         return cells
     # Of two arcs into one word, the wrong one shows the mistake.

@@ -1,4 +1,7 @@
-"""What sound work can put in each gap. Moodle has no follow-through, so it must take all of it."""
+"""Every value that correct work can put in each gap, however it rounds or breaks ties.
+
+Moodle has no follow-through, so each gap must accept all of them.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -123,9 +126,10 @@ def _follows_rounding(problem: Problem, step: Step) -> bool:
 
 
 def _numbers(values: Sequence[float], methods: int, tolerance: float, unit: float) -> Right:
-    """Values that differ by rounding become one, with a reach. `unit` is 0 in exact work.
+    """Merge the values that differ only by rounding, and widen the reach to cover them.
 
-    The first values, as many as `methods`, are the key's own.
+    The first `methods` values are the key's own. `unit` is the last decimal's worth, or 0 in exact
+    work.
     """
     distinct, drift = [values[0]], 0.0
     for at, value in enumerate(values):
@@ -143,7 +147,11 @@ def _widened(drift: float, unit: float) -> float:
 
 
 def _ties(asked: Asked) -> list[Cells]:
-    """A step does not list these, but says which valid answer is nearest to any that is tried."""
+    """The other right answers that a tie allows.
+
+    A step does not list them. So we try each rival of a right answer, and ask for the nearest valid
+    one.
+    """
     if asked.nearest is None:
         return []
     shape, found = asked.step.shape, [asked.cells]

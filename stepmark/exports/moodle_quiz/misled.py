@@ -40,7 +40,7 @@ class Misconceptions:
     students: list[Student]
 
     def at(self, asked: Asked, key: Any) -> Iterator[Wrong]:
-        """Where a mistake is made, and for main ones also where the work ends."""
+        """A gap's wrong values. The last step also gets those of earlier main mistakes."""
         name, shape = asked.step.name, asked.step.shape
         for mistake, cells in asked.mistaken_cells.items():
             if key in (typed := entered(shape, cells, asked.cells)):
@@ -54,7 +54,10 @@ class Misconceptions:
                     yield Wrong(typed[key], student.mistake, is_carried)
 
     def costs_marks(self, student: Student) -> bool:
-        """With one's own givens, or few steps asked, a mistake may rightly cost nothing."""
+        """Whether stepmark itself would take marks off.
+
+        With some givens, a mistake changes nothing.
+        """
         answers = {name: each for name, each in student.answers.items() if name in self.asked}
         steps = mark(self.problem, answers).steps
         return any(steps[name].score < steps[name].out_of for name in self.asked)

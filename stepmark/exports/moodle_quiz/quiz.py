@@ -103,7 +103,10 @@ def _sheets(exam: BuiltExam, question: Question) -> list[Sheet]:
 def _variants(
     quiz: Quiz, question: Question, sheets: Sequence[Sheet], skip_steps: bool, workers: Workers
 ) -> list[Variant]:
-    """Moodle draws from whichever variants there are, so a few that it would mismark can go."""
+    """The variants that Moodle can mark. If it would mismark over half, the question is refused.
+
+    With `skip_steps`, the steps at fault are left out and the rest are tried again.
+    """
     skipped: list[str] = []
     weighted = {n for n, a in key_steps(question.problem_on(sheets[0])).items() if a.step.weight}
     while True:
@@ -142,7 +145,10 @@ def _commonest(refusals: Collection[Refusal]) -> Refusal:
 def _ways_out(
     question: Question, sheets: Sequence[Sheet], refusal: Refusal, skipped: Collection[str]
 ) -> Iterator[str]:
-    """Only those that were tried, on one problem, and worked."""
+    """What the instructor can do about a refusal.
+
+    Each change that is offered was tried on a problem.
+    """
     rest = fitted(question.problem_on(sheets[0]), {*skipped, *refusal.steps})
     if refusal.steps and not isinstance(rest, Refusal):
         names = ", ".join(each.asked.step.name for each in rest)

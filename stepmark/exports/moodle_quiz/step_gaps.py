@@ -26,7 +26,10 @@ class FittedStep:
 
 @dataclass(frozen=True)
 class Refusal:
-    """`steps` are those that would have to go. It is empty if that would not help."""
+    """`steps` are those to leave out so that Moodle can mark the rest.
+
+    It is empty if none would do.
+    """
 
     reason: str
     steps: frozenset[str] = frozenset()
@@ -76,7 +79,11 @@ def fitted(problem: Problem, skipped: Collection[str] = ()) -> list[FittedStep] 
 def _with_their_parts(
     unfit: Collection[str], offered: Collection[Step], problem: Problem
 ) -> frozenset[str]:
-    """Steps with a joint mark go together, as do the numbered rounds of one that may be spare."""
+    """The unfit steps, and those that must go with them.
+
+    Those are the other steps of the same part, and all rounds of a step if one round may not be
+    needed.
+    """
     parts = {step.part for step in offered if step.name in unfit and step.part}
     spare = [step for step in offered if step.name not in key_steps(problem) and not step.part]
     stems = {_stem(step) for step in spare}

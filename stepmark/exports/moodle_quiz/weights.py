@@ -8,8 +8,8 @@ from typing import Any
 
 from stepmark.exports.moodle_quiz.forms import Form
 
-# Every gap earns something. With more than this, writing zeros would pay; with less, it would
-# pay to ignore them.
+# Moodle gives every gap some weight, even one that needs no work. Together, those get at most this
+# share of their step, so that writing only zeros earns little.
 MOST_FOR_RESTING = Fraction(1, 4)
 
 # Moodle stores a question's total weight with five digits before the point.

@@ -9,7 +9,7 @@ from stepmark.lms.question_banks.entries import CannotImportError, Passage
 
 LONGEST_PASSAGE = 20_000
 
-# Moodle shows $$x$$ within the line. A price has no partner, or a digit after it.
+# Moodle shows $$x$$ inline. A $ is a price if it has no closing $, or a digit follows that one.
 _MATHS = re.compile(
     r"\\\((.+?)\\\)|\$\$(.+?)\$\$|\$(?! )([^$\n<]+)(?<! )\$(?!\d)|\\\[(.+?)\\\]", re.S
 )
@@ -31,7 +31,7 @@ def as_markdown(passage: Passage) -> str:
     formulas: list[str] = []
 
     def held(latex: str, fence: str = "$") -> str:
-        # Two braces, or a brace and a per cent sign, would start a value of ours.
+        # In a question's text, {{ and {% would start a template's value or statement.
         formulas.append(fence + re.sub(r"\{(?=[{%])", "{ ", " ".join(latex.split())) + fence)
         return f"\U000f0100{len(formulas) - 1}\U000f0101"
 

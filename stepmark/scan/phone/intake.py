@@ -1,4 +1,4 @@
-"""Taking in one photograph from a student. Nothing is kept but pages of their own sheet."""
+"""Taking in one photograph from a student. Only pages of their own sheet are stored."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -23,7 +23,7 @@ AGAIN = "Lay the page flat in good light, and photograph it with all four corner
 def take_photograph(
     store: Store, exam: BuiltExam, student: Student, now: float, path: Path, stamp: Stamp
 ) -> list[int]:
-    """Gives the pages that it shows: one, or two of an open booklet."""
+    """Returns the numbers of the pages that it shows: one, or two for an open booklet."""
     file = pile_file("This file", path)
     if file.is_pdf or file.pages > 1:
         raise InputError("Send one photograph of each page, as JPEG, PNG or HEIC.")
@@ -45,7 +45,7 @@ def take_photograph(
 
 
 def _why_not(scan: Scan, own: dict[str, Sheet]) -> str:
-    """It says nothing of whose page it may be."""
+    """Why the photograph is refused. It never says whose page it is."""
     if scan.is_from_elsewhere or (scan.sheet and scan.sheet not in own):
         return NOT_YOURS
     if scan.found == "blank":
@@ -64,7 +64,7 @@ def _require_every_question(store: Store, exam: BuiltExam, sheet: Sheet, code: s
 
 
 def _keep(store: Store, sheet: Sheet, page: SeenPage, stamp: Stamp) -> None:
-    # With a hash of its own, the same file is still new to `scan`.
+    # The prefix lets staff give the same file to `stepmark scan` without it being skipped.
     scan = replace(page.scan, found="photographed", file_hash=f"photo:{page.scan.file_hash}")
     scan = replace(scan, file=f"photographs of sheet {sheet.code}", file_page=scan.page)
     held = photographs_of(store, [sheet.code])

@@ -14,7 +14,10 @@ from stepmark.store.store import Store
 
 @dataclass(frozen=True)
 class Photographs:
-    """The latest of each page, in order. `missing` pages have answer boxes, and no photograph."""
+    """`pages` has the latest photograph of each page.
+
+    `missing` pages have boxes but no photograph.
+    """
 
     sheet: str
     pages: list[Scan]
@@ -30,7 +33,10 @@ def every_photograph(store: Store, sheets: Collection[str] | None = None) -> lis
 
 
 def photographs_of(store: Store, sheets: Collection[str]) -> Photographs | None:
-    """Of the sheet that was photographed last, and of printings with their boxes where it has."""
+    """The photographs of whichever of these sheets was photographed last.
+
+    Those of an earlier printing are left out if it has its boxes in other places.
+    """
     if not (taken := every_photograph(store, sheets)):
         return None
     sheet = taken[-1].sheet or ""
@@ -44,19 +50,22 @@ def photographs_of(store: Store, sheets: Collection[str]) -> Photographs | None:
 
 
 def prose_on(scan: Scan) -> str:
-    """Stands for a written answer. It changes with the picture, so a mark comes up for review."""
+    """The text that a submission holds in place of prose, such as "(on photograph BAFJ5VBI)".
+
+    A new photograph changes the text, so a mark that was given to the old one comes up for review.
+    """
     return f"(on photograph {digest(scan.file_hash, scan.page)[:8]})"
 
 
 def with_prose(store: Store, attempt: Attempt, question: str, step: str) -> list[Scan]:
-    """The photographs that a written answer points to."""
+    """The photographs that hold this step's prose."""
     answer = str(attempt.answers.get(question, {}).get(step, ""))
     named = {prose_on(scan): scan for scan in every_photograph(store, [attempt.sheet])}
     return sorted((scan for name, scan in named.items() if name in answer), key=lambda s: s.page)
 
 
 def not_handed_in(store: Store, exam: BuiltExam) -> list[Sheet]:
-    """Sheets that were photographed by students who have handed in nothing, in any way."""
+    """The sheets of students who have sent photographs, but have handed nothing in."""
     scans = scans_on_record(store)
     scanned = {scan.sheet for scan in scans if scan.found == "read" and scan.is_written}
     codes = {s.sheet: s for s in scans if s.found == "photographed" and s.is_written}
@@ -66,7 +75,7 @@ def not_handed_in(store: Store, exam: BuiltExam) -> list[Sheet]:
 
 
 def take_as_scans(session: ExamSession, code: str, stamp: Stamp) -> str:
-    """The student never confirmed the readings, so staff check them as they would any scan's."""
+    """Count photographs that were never handed in. Staff then check them as they check any scan."""
     store = session.store
     with store.writing():
         waiting = [sheet.code for sheet in not_handed_in(store, session.exam())]

@@ -22,7 +22,10 @@ from templates.web.form import box_name
 
 @dataclass(frozen=True)
 class Reading:
-    """`text` is the student's own once `is_confirmed`. With a `problem`, it counts for nothing."""
+    """One box. `text` is what we read or, once `is_confirmed`, what the student says is there.
+
+    `problem` says why the text is no valid answer, in which case it earns nothing.
+    """
 
     scan: Scan
     index: int
@@ -53,7 +56,7 @@ class Reading:
 
 
 def own_photographs(store: Store, exam: BuiltExam, student: Student) -> Photographs | None:
-    """Those of an earlier sitting are left behind."""
+    """The photographs of the student's latest sitting, such as a make-up."""
     sheets = exam.sheets_of(student)
     return photographs_of(store, [s.code for s in sheets if s.sitting == sheets[-1].sitting])
 
@@ -61,7 +64,7 @@ def own_photographs(store: Store, exam: BuiltExam, student: Student) -> Photogra
 def readings_of(
     store: Store, exam: BuiltExam, photographs: Photographs, typed: Mapping[str, str]
 ) -> list[Reading]:
-    """In the order of the sheet. `typed` is what the student now says of some boxes, by id."""
+    """Every answer box, in the sheet's order. `typed` has the student's corrections, by box id."""
     form = form_of(exam.definition, exam.by_code[photographs.sheet])
     earlier = corrections_on(store, [photographs.sheet], "photographed")
     said = {(each.scan, *each.box): each.text for each in earlier}
@@ -89,7 +92,7 @@ def _tidy(box: ScannedBox, typed: str) -> str:
 
 
 def _texts(readings: Sequence[Reading]) -> dict[str, str]:
-    """By the names of the browser's boxes, among which a written answer has just one."""
+    """The texts as the web form would send them. There, all the lines of prose are one box."""
     texts = {f"{each.step}:{each.place}": each.text for each in readings if not each.is_prose}
     prose = [each for each in readings if each.is_prose]
     for step in {each.step for each in prose if each.text or each.box.doubt}:
@@ -100,7 +103,7 @@ def _texts(readings: Sequence[Reading]) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Confirmation:
-    """The student was `shown` these scans, and agrees that the pages in `without` are blank."""
+    """What the student confirmed: the scans `shown`, their corrections, and the pages left out."""
 
     shown: Sequence[int]
     typed: Mapping[str, str]

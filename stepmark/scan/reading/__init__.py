@@ -1,1 +1,1 @@
-"""What is written in the boxes of a straightened page. It never sees the key."""
+"""Reading the handwriting in the boxes of a straightened page. Nothing here sees the key."""

@@ -1,4 +1,4 @@
-"""A box to read, and what came of it. This needs none of the scan extra's libraries."""
+"""A box to read, and its reading. This needs none of the scan extra's libraries."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ WRITTEN = "(written)"
 
 @dataclass(frozen=True)
 class BoxToRead:
-    """In millimetres from the top left of the page. A number or a tick ignores `words`."""
+    """Its place, in millimetres from the page's top left. `words` are those that it may hold."""
 
     x: float
     y: float

@@ -1,4 +1,4 @@
-"""What a network makes of a line: for each narrow column, the chance of each character."""
+"""A network's output for a line of writing: each character's probability in each thin column."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -18,20 +18,23 @@ Key = TypeVar("Key")
 
 @dataclass(frozen=True)
 class Columns:
-    """CTC output, where a run of one character is that character once, and "" parts two runs."""
+    """CTC output. Repeats of a character merge, unless the blank "" comes between them.
+
+    So the columns 1, 1, "", 1 spell "11".
+    """
 
     characters: Sequence[str]
     chances: NDArray[np.float32]
 
     def merged(self, alike: Callable[[str], str]) -> "Columns":
-        """With the characters that `alike` makes the same taken as one."""
+        """Add up the probabilities of characters that `alike` maps together, such as O and 0."""
         names = [alike(each) for each in self.characters]
         characters = list(dict.fromkeys(names))
         belongs = np.array(names)[:, None] == np.array(characters)
         return Columns(characters, self.chances @ belongs.astype(np.float32))
 
     def likely_texts(self) -> dict[str, float]:
-        """By beam search, the likeliest first."""
+        """The most probable texts, best first, by beam search."""
         beam = {("", ""): 1.0}
         for column in self.chances:
             likely = {int(at): float(column[at]) for at in np.flatnonzero(column > LEAST_CHANCE)}
@@ -48,7 +51,7 @@ class Columns:
         return likeliest(texts, BEAM)
 
     def chance_of(self, text: str) -> float:
-        """Summed over every way to spread the text along the line."""
+        """The text's probability, summed over all its alignments by the CTC forward algorithm."""
         states = ["", *(each for character in text for each in (character, ""))]
         known = {character: at for at, character in enumerate(self.characters)}
         padded = np.pad(self.chances.astype(float), ((0, 0), (0, 1))) + UNSEEN

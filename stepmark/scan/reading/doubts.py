@@ -1,4 +1,4 @@
-"""Why a reading is left to a person, where more than one reader may say so."""
+"""The reasons for asking a person that the readers of numbers, words and ticks share."""
 
 CROSSED_OUT = "Something may be crossed out."
 TWO_LINES = "There are two lines of writing."

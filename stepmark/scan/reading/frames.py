@@ -12,7 +12,8 @@ from stepmark.scan.reading.boxes import BoxToRead
 MM = 8
 REACH = 10
 LINE = 3
-# A blurred line reaches this much farther on each side, with up to this share of its darkness.
+# A line's blur, or "skirt", reaches this many pixels beyond it on each side, and has at most this
+# share of its darkness.
 SKIRT, DARKEST_SKIRT = 2, 0.25
 PIECE = 12 * MM
 FAINTEST_LINE = 0.06
@@ -22,7 +23,7 @@ Darkness = NDArray[np.float32]
 
 
 class Frame(NamedTuple):
-    """The middle of each side, in pixels. `seen` is false if the lines are not there."""
+    """The centre line of each side, in pixels. `seen` is false if the lines were not found."""
 
     left: int
     top: int
@@ -53,9 +54,10 @@ def find_frame(dark: Darkness, box: BoxToRead, origin: tuple[int, int]) -> Frame
 
 
 def _lines(dark: Darkness, expected: list[int]) -> tuple[list[int], float]:
-    """The rows of lines that have shifted together, and how dark the fainter one is.
+    """The rows at which these lines are found, and the darkness of the faintest.
 
-    Opposite sides are sought as a pair, since a neighbour's side may be nearer than the true one.
+    Opposite sides are looked for as a pair, since a neighbour's side may be nearer than the box's
+    own.
     """
     ridges = []
     for row in expected:
@@ -70,7 +72,7 @@ def _lines(dark: Darkness, expected: list[int]) -> tuple[list[int], float]:
 
 
 def rub_out(dark: Darkness, frame: Frame, is_ruled: bool) -> None:
-    """In place. A ruled box has only a line along the bottom."""
+    """Erase the frame from `dark`, in place. A ruled box has only a line along the bottom."""
     start, end = frame.left - LINE, frame.right + LINE + 1
     bottom = _rub_out_along(dark, frame.bottom, start, end)
     if not is_ruled:
@@ -80,7 +82,7 @@ def rub_out(dark: Darkness, frame: Frame, is_ruled: bool) -> None:
 
 
 def _rub_out_along(dark: Darkness, row: int, start: int, end: int) -> list[int]:
-    """Follows a line outward from its middle, piece by piece. Gives the row of each piece."""
+    """Erase a line piece by piece, following its bends. Returns the row of each piece."""
     count = max(1, round((end - start) / PIECE))
     edges = np.linspace(start, end, count + 1).astype(int)
     rows = {count // 2: row}
@@ -94,7 +96,7 @@ def _rub_out_along(dark: Darkness, row: int, start: int, end: int) -> list[int]:
 
 
 def _rub_out_skirt(strip: Darkness) -> None:
-    """Only what runs nearly all the way along goes, so a 1 that stands beside the line stays."""
+    """Erase the blur beside a line. Ink that runs only part of the way, such as a 1, stays."""
     steady = np.sort(strip, axis=1)[:, [strip.shape[1] // 4]]
     skirt = steady.clip(0, DARKEST_SKIRT * max(steady.max(), 0))
     strip[:SKIRT] -= skirt[:SKIRT]
@@ -102,7 +104,7 @@ def _rub_out_skirt(strip: Darkness) -> None:
 
 
 def _rub_out_line(strip: Darkness) -> None:
-    """The line runs along the middle. Ink stays where it crosses the line or thickens it."""
+    """Erase the line along the strip's middle, but keep ink that crosses it or thickens it."""
     band = strip[1:-1]
     line = np.median(band, axis=1, keepdims=True)
     extra = band - line

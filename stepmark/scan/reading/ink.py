@@ -1,4 +1,4 @@
-"""A page's handwriting, parted from the paper and the frames, and shared out among its boxes."""
+"""Separating a page's handwriting from the paper and the frames, and giving each box its own."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,10 +18,10 @@ FAINTEST_INK = 0.05
 
 @dataclass(frozen=True)
 class Ink:
-    """One box's own strokes, cropped close, with the darkest brought to 1.
+    """One box's strokes, closely cropped, and scaled so that the darkest is 1.
 
-    `strength` is how dark they were, `overhang` how many millimetres they run past the frame,
-    and `intruded` whether there is also ink that may be a neighbour's, or a neighbour's may be its.
+    `strength` is how dark they were before that. `overhang` is how many millimetres they run past
+    the frame. `intruded` is true if some ink could belong either to this box or to a neighbour.
     """
 
     strokes: Darkness
@@ -46,7 +46,7 @@ def ink_of(page: NDArray[np.uint8], pixels_per_mm: float, boxes: Sequence[BoxToR
 def _part_with(
     boxes: Sequence[BoxToRead], page: NDArray[np.uint8], pixels_per_mm: float
 ) -> tuple[NDArray[np.uint8], tuple[int, int]]:
-    """The part of the page that has the boxes, at our own scale, and where it starts."""
+    """The part of the page around the boxes, at MM pixels to a millimetre, and its top left."""
     left = round(min(box.x for box in boxes) * MM) - MARGIN
     top = round(min(box.y for box in boxes) * MM) - MARGIN
     right = round(max(box.x + box.width for box in boxes) * MM) + MARGIN
@@ -63,7 +63,7 @@ def _part_with(
 
 
 def _darkness(grey: NDArray[np.uint8]) -> Darkness:
-    """Against the paper nearby, so that shadows and tinted paper count for nothing."""
+    """Darkness relative to the paper nearby, so that shadows and tinted paper are ignored."""
     coarse = cv2.resize(grey, None, fx=1 / 4, fy=1 / 4, interpolation=cv2.INTER_AREA)
     # Wider than a box is high, so that a box filled in solid is not taken for a shadow.
     paper = cv2.morphologyEx(coarse, cv2.MORPH_CLOSE, np.ones((31, 31), np.uint8))
@@ -74,9 +74,9 @@ def _darkness(grey: NDArray[np.uint8]) -> Darkness:
 
 
 def _inked(dark: Darkness) -> NDArray[np.uint8]:
-    """Whatever stands clear of the noise, less the blur around darker strokes."""
+    """A mask of the pixels that are clearly darker than noise, without the blur around strokes."""
     smooth = cv2.GaussianBlur(dark, (0, 0), 0.8)
-    # Ink only darkens, so the light side of the paper's spread is noise alone.
+    # Measure the noise from the lighter pixels, since no ink can be among them.
     low, middle = np.percentile(smooth[::3, ::3], [8, 42])
     floor = middle + max(FAINTEST_INK, 4 * (middle - low))
     nearby = cv2.dilate(smooth, np.ones((7, 7), np.uint8))

@@ -1,4 +1,4 @@
-"""What a recognised text means in a given box, if it is something that the box may hold."""
+"""Turning recognised text into something that a box may hold, such as "0,5" into "0.5"."""
 
 import re
 import unicodedata
@@ -10,12 +10,12 @@ from stepmark.scan.reading.boxes import BoxToRead
 
 _DECIMAL = r"(?:\d+(?:\.\d+)?|\.\d+)"
 _NUMBER = re.compile(rf"[-+]?{_DECIMAL}(?:e[-+]?\d{{1,2}})?%?")
-# Anywhere else, a slash is a leaning 1. So is the one in 0.03/2.
+# A slash outside this pattern is taken for a slanted 1. So 0.03/2 is read as 0.0312.
 _FRACTION = re.compile(r"[-+]?(?:[1-9]\d*|\d*\.\d)/[1-9]\d*")
 _TEN_ALONE = re.compile(r"(?<![\d.x])10\^")
 _TIMES_TEN = re.compile(r"(?<=\d)[x.]10\^")
 _INFINITY = re.compile(r"-(?:[i1l]nf(?:inity)?|∞)", re.IGNORECASE)
-# Shapes that a hand makes alike.
+# Characters that look alike in handwriting.
 _ALIKE = str.maketrans("0о1i|/", "oollll")
 _NEARLY_ALIKE = str.maketrans("25ß", "zsb")
 _SEPARATORS = ",;>→+"
@@ -23,7 +23,7 @@ _IDLE = "-.[]'\""
 
 
 def meaning(text: str, box: BoxToRead) -> str | None:
-    """None if the box cannot hold it."""
+    """The answer that the text stands for, or None if the box cannot hold it."""
     if box.holds == "number":
         return _number(text.replace(" ", ""))
     if not box.words:
@@ -42,13 +42,17 @@ def _number(text: str) -> str | None:
     # 05 is far more often 0.5 with a faint point than it is five.
     if not (is_fraction or _NUMBER.fullmatch(number)) or re.match(r"[-+]?0\d", number):
         return None
-    # Whether 1,250 is above a thousand is for the marker to say.
+    # Keep the comma in 1,250. The marker decides whether it is a decimal comma.
     return text if re.fullmatch(r"[-+]?[1-9]\d*,\d{3}", text) else number
 
 
 @lru_cache(maxsize=64)
 def letters_for(words: tuple[str, ...]) -> Callable[[str], str]:
-    """What to keep of a text when it is scored. Accents count only if they tell two words apart."""
+    """A function that simplifies text before it is compared with these words.
+
+    It drops case and merges lookalikes. It drops accents too, unless they tell two of the words
+    apart.
+    """
     are_distinct = len(set(map(_bare_letters, words))) == len(set(map(_letters, words)))
     return _bare_letters if are_distinct else _letters
 
@@ -63,14 +67,14 @@ def _bare_letters(text: str) -> str:
 
 
 def _outline(word: str) -> str:
-    """What is left of a word once all that handwriting does not show clearly is ignored."""
+    """A word without the details that handwriting blurs. "C1", "cl" and "C-1." all give "cl"."""
     plain = folded(word).replace(" ", "")
     return (plain.strip(_IDLE).replace("-", "") or plain).translate(_ALIKE)
 
 
 @lru_cache(maxsize=64)
 def _by_outline(words: tuple[str, ...]) -> dict[str, str | None]:
-    """Two words that look alike can be told apart only by a person."""
+    """Each word by its outline. An outline that two words share gives None, so a person decides."""
     found: dict[str, str | None] = {}
     for word in dict.fromkeys(words):
         found[_outline(word)] = None if _outline(word) in found else word
@@ -93,7 +97,10 @@ def _several(text: str, words: tuple[str, ...]) -> str | None:
 
 
 def _parted(chunk: str, words: tuple[str, ...]) -> str | None:
-    """The recogniser often misses a space."""
+    """Split "thedog" into "the dog", if there is just one way to.
+
+    The recogniser often misses a space.
+    """
     if word := _one(chunk, words):
         return word
     outline, known = _outline(chunk), _by_outline(words)

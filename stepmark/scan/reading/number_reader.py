@@ -16,18 +16,21 @@ from stepmark.scan.reading.frames import Darkness
 from stepmark.scan.reading.networks import loaded
 
 MODEL = Path(__file__).with_name("number_reader.onnx")
-# The first stands for no character. What is raised follows a ^.
+# The first is CTC's blank. An exponent is written after a ^.
 CHARACTERS = ("", *"0123456789.,-+/ex^%")
 SORTS = ("number", "other", "cancelled")
 HEIGHT, INK_HEIGHT, WIDEST = 32, 28, 1200
 # It looks at each line once narrow and once wide.
 STRETCHES = (1.0, 1.25)
-# Above this chance, a line is taken for no number.
+# If the probability of "other" is above this, the writing is taken not to be a number.
 OTHER = 0.5
 
 
 class Sight(NamedTuple):
-    """The chances that a line is writing but no number, and that some of it is crossed out."""
+    """The network's output: the characters at each stretch, and two probabilities.
+
+    `other` is that the writing is not a number, and `cancelled` that some of it is crossed out.
+    """
 
     looks: list[Columns]
     other: float

@@ -1,4 +1,4 @@
-"""Reading a number, by setting our own reader beside the general recogniser."""
+"""Reading a number, by combining our own network with the general text recogniser."""
 
 import re
 from collections import defaultdict
@@ -14,7 +14,8 @@ from stepmark.scan.reading.strokes import Strokes
 
 # How much of the picture's height the ink fills, and how much it is widened.
 LOOK = (0.75, 1.15)
-# What the general recogniser takes a number's characters for. It does not see what is raised.
+# The characters that the general recogniser mistakes for each digit or sign. It cannot see that an
+# exponent is raised, so ^ is ignored.
 LOOKALIKES = {
     "0": "oOоОοΟD",
     "1": "lI|丨",
@@ -28,7 +29,7 @@ LOOKALIKES = {
     "": " ^",
 }
 _PLAIN = str.maketrans({alike: each for each, alikes in LOOKALIKES.items() for alike in alikes})
-# Either reader may be sure and wrong, so neither can rule a text out by more than this.
+# Added to each reader's probability, so that one that is sure and wrong cannot veto a text.
 OWN_FLOOR, GENERAL_FLOOR = 1e-4, 1e-3
 LEAST_LEAD = 0.85
 CANCELLED = 0.4
@@ -63,7 +64,7 @@ def _on_one_line(strokes: Strokes, box: BoxToRead) -> BoxReading:
 
 
 def number_texts(sight: Sight, general: Columns) -> dict[str, float]:
-    """Each text that either reader finds likely, weighed by both. The chances add up to 1."""
+    """The texts that either reader finds likely, scored by both. The probabilities add up to 1."""
     plain = general.merged(lambda character: character.translate(_PLAIN))
     texts = {text for each in (*sight.looks, plain) for text in likeliest(each.likely_texts(), 6)}
     weights = {

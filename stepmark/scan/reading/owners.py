@@ -23,7 +23,7 @@ class Blots:
     frames: Sequence[Frame]
 
     def _pixels_in(self, areas: Iterable[tuple[slice, slice]]) -> NDArray[np.intp]:
-        """By area, then by blot."""
+        """How many pixels of each blot lie in each area, indexed by area and then by blot."""
         count = len(self.stats)
         return np.array([np.bincount(self.labels[area].ravel(), minlength=count) for area in areas])
 
@@ -33,7 +33,10 @@ class Blots:
 
     @cached_property
     def _with_verge(self) -> NDArray[np.intp]:
-        """The verge above is left out, since a heading's descenders come into it."""
+        """Pixels in each box or just beside it.
+
+        Not above it, where a heading's letters hang down.
+        """
         areas = ((frame.area()[0], frame.area(VERGE)[1]) for frame in self.frames)
         return self._pixels_in(areas)
 
@@ -45,7 +48,7 @@ class Blots:
 
     @cached_property
     def _owners(self) -> NDArray[np.intp]:
-        """Print, and what is left of a frame, have no owner."""
+        """Each blot's box. Printed text and remnants of a frame belong to NOBODY."""
         is_writing = (self._inside.sum(axis=0) >= 4) | (self._with_verge.sum(axis=0) >= 12)
         # A ragged frame leaves slivers along its sides. A 1 written on a side is more solid.
         _, _, _, height, area = self.stats.T
@@ -57,13 +60,13 @@ class Blots:
         return np.flatnonzero(self._owners == box)
 
     def is_disputed(self, box: int, is_signed: bool) -> bool:
-        """Whether some ink may or may not be part of this box's answer."""
+        """Whether some ink may or may not be this box's, such as a minus just outside it."""
         if self._is_on_frame[self.owned_by(box)].any():
             return True
         frame, (x, y, width, height, area) = self.frames[box], self.stats.T
         is_level = (y + height / 2 > frame.top + MM) & (y + height / 2 < frame.bottom - MM)
         intrudes = (self._inside[box] >= 6) | (self._with_verge[box] > 0.15 * area)
-        # A thin 1 just over the gutter may have missed a box that seems blank.
+        # A 1 written just outside a box that seems blank may have been meant for it.
         hugs = is_level & (x > frame.left - 2.5 * MM) & (x + width < frame.right + 2.5 * MM)
         hugs &= (height > 2 * MM) & (box not in self._owners)
         is_dash = (width >= MM) & (width < 4 * MM) & (height <= np.minimum(0.4 * width, MM))

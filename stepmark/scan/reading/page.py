@@ -14,11 +14,12 @@ from stepmark.scan.reading.strokes import Strokes
 from stepmark.scan.reading.ticks import is_plain_tick
 from stepmark.scan.reading.words import read_words
 
-# In millimetres: dust is smaller than a speck, and writing is larger than a stray mark.
+# In millimetres. Ink smaller than SPECK is dust, and ink as large as STRAY_MARK is writing.
+# Anything between is shown to a person.
 SPECK = 0.9
 STRAY_MARK = 1.6
 MOST_OVERHANG, MOST_OVERHANG_OF_A_WORD = 0.7, 2.5
-# Shares of black.
+# Darkness, where the paper is 0 and black is 1.
 FAINT = 0.11
 DARKEST_NOISE = 0.2
 
@@ -28,11 +29,14 @@ SPECKLED = "There are specks, which may be faint writing."
 def read_boxes(
     page: NDArray[np.uint8], pixels_per_mm: float, boxes: Sequence[BoxToRead]
 ) -> list[BoxReading]:
-    """`page` is grey and straight. Give it all its boxes, so that stray ink finds its owner."""
+    """Read a grey, straightened page.
+
+    Pass all its boxes, so that stray ink goes to the right one.
+    """
     marked = [box for box in boxes if box.holds != "rough"]
     inks = dict(zip(marked, ink_of(page, pixels_per_mm, marked), strict=True)) if marked else {}
     readings = {box: _read_box(ink, box) for box, ink in inks.items()}
-    # Where writing has all but vanished from some boxes, it may be quite gone from others.
+    # If two boxes show only specks, a box that looks blank may have lost its writing too.
     is_fading = sum(reading.doubt == SPECKLED for reading in readings.values()) > 1
     unsure = BoxReading("", "The scan has lost faint writing on this page.")
     readings |= {box: unsure for box in marked if is_fading and readings[box] == BoxReading()}
@@ -68,7 +72,7 @@ def _written(strokes: Strokes, box: BoxToRead) -> BoxReading:
 def _doubt_of(ink: Ink, box: BoxToRead, text: str) -> str:
     if ink.intruded:
         return "Some ink may belong to this box or to its neighbour."
-    # The tail of a tick often leaves its box, and means nothing by it.
+    # The tail of a tick often leaves its box, which does no harm.
     if text and ink.overhang > _most_overhang(text, box) and box.holds != "tick":
         return "Ink runs over the edge of the box."
     if text and ink.strength < FAINT:
@@ -77,7 +81,11 @@ def _doubt_of(ink: Ink, box: BoxToRead, text: str) -> str:
 
 
 def _most_overhang(text: str, box: BoxToRead) -> float:
-    """The frame may hide a sign, a point or a 1. A lone word of letters has enough left."""
+    """How far ink may cross the frame before a person is asked.
+
+    Erasing the frame may erase a sign, a point or a 1 with it. A word of several letters is still
+    recognisable, so it may cross further.
+    """
     is_lone_word = (
         box.holds in ("word", "head", "dependent", "move") and text.isalpha() and len(text) > 1
     )

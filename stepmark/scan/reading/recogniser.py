@@ -49,9 +49,9 @@ def _alphabetic() -> NDArray[np.bool_]:
 
 
 def recognise(strokes: Darkness, fill: float, stretch: float, in_letters: bool) -> Columns:
-    """The strokes take up `fill` of the picture's height.
+    """Run the recogniser, with the strokes scaled to `fill` of the picture's height.
 
-    Cramped letters pass for a Chinese character, unless the text must be `in_letters`.
+    `in_letters` rules out East Asian characters, for which it often mistakes cramped letters.
     """
     session, characters = _model()
     (chances,) = session.run(None, {"x": _picture(strokes, fill, stretch)})[0]

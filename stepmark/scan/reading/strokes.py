@@ -1,4 +1,4 @@
-"""What the shape of the ink says, apart from any recogniser."""
+"""What the ink's shape shows without a recogniser: its size, lines, words and fraction bars."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -74,17 +74,17 @@ class Strokes:
 
     @cached_property
     def extent(self) -> float:
-        """Of the largest blot, in millimetres."""
+        """The longer side of the largest blot, in millimetres."""
         return max((max(blot.width, blot.height) for blot in self.blots), default=0) / MM
 
     @cached_property
     def height(self) -> int:
-        """Of the tallest blot."""
+        """The height of the tallest blot, in pixels."""
         return max(blot.height for blot in self.blots)
 
     @cached_property
     def thickness(self) -> float:
-        """Of the pen's line, in pixels."""
+        """The width of the pen's line, in pixels."""
         outlines = cv2.findContours(self.mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
         return 2 * int(self.mask.sum()) / sum(cv2.arcLength(each, True) + 3 for each in outlines)
 
@@ -105,7 +105,7 @@ class Strokes:
         return Strokes((self.darkness * soft)[y : y + height, x : x + width].astype(np.float32))
 
     def stacked(self) -> "tuple[str, Strokes, Strokes] | None":
-        """The sign, top and bottom of a fraction whose bar touches neither."""
+        """If this is a fraction whose bar touches no digit: its sign, numerator and denominator."""
         bar = max(self.blots, key=lambda blot: blot.width * blot.is_dash)
         rest = [blot for blot in self.blots if blot != bar]
         sign = [blot for blot in rest if blot.is_dash and blot.right <= bar.left]
@@ -130,7 +130,7 @@ class Strokes:
         lean = min((0, 0.15, 0.3), key=lambda by: len(np.unique(np.round(columns + by * rows))))
         used = np.unique(np.round(columns + lean * rows))
         widths = np.diff(used)
-        # The gaps within a word are narrower than the widest between words, however wide that is.
+        # A space is a gap nearly as wide as the widest, within bounds set by the letters' height.
         gaps = np.flatnonzero(widths > np.clip(0.6 * widths.max(initial=0), 0.45 * usual, usual))
         cuts = (used[gaps] + used[gaps + 1]) / 2
         word_at = np.searchsorted(cuts, np.arange(width) + lean * np.arange(height)[:, None])

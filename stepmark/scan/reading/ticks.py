@@ -1,4 +1,4 @@
-"""Telling a tick from one that was taken back."""
+"""Telling a tick from a tick that was crossed out."""
 
 import numpy as np
 
@@ -6,7 +6,10 @@ from stepmark.scan.reading.strokes import Strokes
 
 
 def is_plain_tick(strokes: Strokes) -> bool:
-    """A tick or a cross is two thin, straight strokes. A third is there to cancel them."""
+    """Whether two thin, straight lines cover nearly all the ink, as in a tick or a cross.
+
+    Ink that is left over suggests a crossing out.
+    """
     points = np.argwhere(strokes.mask).astype(np.float32)
     size = float(np.hypot(*np.ptp(points, axis=0)))
     thickness = strokes.thickness

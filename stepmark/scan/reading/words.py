@@ -18,15 +18,19 @@ FIRST_LOOK, SECOND_LOOK = (0.8, 1.35), (0.62, 1.1)
 # A first look that is this sure needs no second.
 SURE = 0.98
 CLOSEST_RIVAL = 0.1
-# For each of its letters, within these bounds, a word's log chance may trail the likeliest text's.
+# A word fits if its log probability trails the likeliest text's by less than SLACK for each letter.
+# The count of letters is kept between SHORT and LONG.
 SLACK = 1.5
 SHORT, LONG = 2, 10
-# Letters that join or touch look a little crossed out, so it takes more than in a number.
+# Joined letters look a little crossed out, so this threshold is higher than a number's.
 CANCELLED = 0.7
 
 
 class Look(NamedTuple):
-    """`seen` is the likeliest text. `chances` are of what the box may hold, as shares of its."""
+    """One pass of the recogniser. `seen` is the likeliest text, whether or not the box may hold it.
+
+    `chances` has the probability of each allowed answer, relative to that of `seen`.
+    """
 
     chances: dict[str, float]
     seen: str
@@ -63,7 +67,10 @@ def _is_sure(chances: dict[str, float]) -> bool:
 
 
 def _least_chance(text: str, box: BoxToRead) -> float:
-    """A long word is known by its other letters if one is ill made. A piece or a tag is not."""
+    """How well a word must fit to be accepted.
+
+    One badly formed letter still leaves a long word recognisable, but not a tag or a word piece.
+    """
     letters = min(map(len, text.split()))
     return exp(-SLACK * min(max(letters, SHORT), SHORT if box.holds == "list" else LONG))
 
@@ -83,7 +90,7 @@ def _look(parts: list[Darkness], box: BoxToRead, fill: float, stretch: float) ->
 
 
 def _texts(part: Darkness, box: BoxToRead, fill: float, stretch: float) -> dict[str, float]:
-    """The recogniser's own likely texts, and each of the box's words."""
+    """The recogniser's likely texts and the box's own words, each relative to the likeliest."""
     columns = recognise(part, fill, stretch, not any(map(is_east_asian, box.words)))
     if all(map(str.isdigit, box.words)) and (sight := sight_of(part)).other < OTHER:
         chances = number_texts(sight, columns)

@@ -1,4 +1,4 @@
-"""Misreadings that happen to look sound, and yet cost marks: later on, or under another policy."""
+"""Misreadings that pass as right, and still cost marks in a later step or under another policy."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -9,7 +9,7 @@ from stepmark.scan.trust.evidence import Evidence
 
 
 def accidents(evidence: Evidence, name: str) -> Iterator[tuple[Any, Any]]:
-    """The key of each such cell of a step, and what the student more likely wrote."""
+    """Each cell of the step that may be such a misreading, with what was more likely written."""
     yield from _out_of_turn(evidence, name)
     yield from _hiding_a_misconception(evidence, name)
     lost = {
@@ -22,7 +22,11 @@ def accidents(evidence: Evidence, name: str) -> Iterator[tuple[Any, Any]]:
 
 
 def _out_of_keeping(evidence: Evidence, name: str) -> Iterator[tuple[Any, Any]]:
-    """Right cells that are not what the student's own values, or own misconception, would give."""
+    """Cells that pass as right, but are not quite what the student's own working would give.
+
+    Say that their working gives 0.36 and we read 0.35, which is within the tolerance. If their
+    total was worked from 0.36, it may now be marked wrong.
+    """
     judgement, tolerance = evidence.judgements[name], evidence.tolerance(name)
     written, versions = judgement.reading.cells, [judgement.own]
     for cells in evidence.misconceptions(name) if judgement.wrong else ():
@@ -35,7 +39,11 @@ def _out_of_keeping(evidence: Evidence, name: str) -> Iterator[tuple[Any, Any]]:
 
 
 def _out_of_turn(evidence: Evidence, name: str) -> Iterator[tuple[Any, Any]]:
-    """In a step with some cells right by the key and others by follow-through, the fewer."""
+    """The odd cells out, where some cells match the key and others match the student's own slip.
+
+    If four cells follow from an earlier slip and one equals the key, that one may be misread. If
+    the two groups are the same size, both are suspect.
+    """
     judgement, keyed = evidence.judgements[name], key_steps(evidence.problem).get(name)
     if keyed is None or judgement.matches_key:
         return
@@ -51,7 +59,11 @@ def _out_of_turn(evidence: Evidence, name: str) -> Iterator[tuple[Any, Any]]:
 
 
 def _hiding_a_misconception(evidence: Evidence, name: str) -> Iterator[tuple[Any, Any]]:
-    """The one cell that keeps a misconception from being named, and so from being carried on."""
+    """The only cell that differs from what a known misconception would give.
+
+    If that cell was misread, the misconception goes unnamed, and the later steps lose their
+    follow-through.
+    """
     judgement, tolerance = evidence.judgements[name], evidence.tolerance(name)
     written, wrong = judgement.reading.cells, judgement.wrong
     if judgement.mistake or len(wrong) <= max(len(judgement.right), 1) or not evidence.after(name):

@@ -1,4 +1,4 @@
-"""Dealing out the boxes that need a person, a grid at a time, so that no two people get one."""
+"""Giving staff the boxes to check, a grid at a time, so that no two people get the same box."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ class Tile:
 
 @dataclass(frozen=True)
 class Grid:
-    """`waiting` counts the boxes that need a person now, and `with_others` those in other grids."""
+    """`waiting` counts all boxes to check, and `with_others` those that other staff now hold."""
 
     tiles: list[Tile]
     waiting: int
@@ -48,7 +48,7 @@ class Grid:
 def next_grid(
     session: ExamSession, stamp: Stamp, now: float, left: Collection[tuple[int, int]] = ()
 ) -> Grid:
-    """`left` are the boxes, by scan and index, that this person has left to someone else."""
+    """This person's next boxes. `left` are those that they marked "Not sure", by scan and index."""
     store, exam = session.store, session.exam()
     with store.writing():
         asked, held = boxes_to_check(session), box_claims(store, now)
@@ -59,7 +59,7 @@ def next_grid(
         for code in sorted(free, key=lambda code: holders[code] is None):
             if len(tiles) >= GRID_SIZE:
                 break
-            # A command may have been stopped between keeping a page and filing it.
+            # A command may have been stopped after it stored a page, but before it filed the sheet.
             file_scripts(session, [code], stamp)
             own = [t for t in tiles_of(session, code) if (t.box.scan, t.box.index) not in left]
             tiles += own
@@ -72,7 +72,10 @@ def next_grid(
 
 
 def tiles_of(session: ExamSession, sheet: str, only_asked: bool = True) -> list[Tile]:
-    """In the order of the sheet. Prose is marked from its picture, and so has none."""
+    """A sheet's boxes, in order.
+
+    Open questions have none, since staff mark those from the picture.
+    """
     exam, paper = session.exam(), read_paper(session.store, sheet)
     if not (paper and (filing := latest_filing(session.store, sheet))):
         return []

@@ -1,4 +1,4 @@
-"""The ways in which one small misreading turns a right value into the one that was read."""
+"""The single misreadings that could turn a right value into the one that we read."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,15 +12,17 @@ from exercises.engine.step import near, show_cell
 from grader.reading.numbers import LONGEST, read_number
 from grader.reading.outcome import UnreadableError
 
-# What was written, and what it was read as. Either may be empty.
+# What was written, and what it was read as. ("1", "7") is a 1 read as 7, and ("-", "") is a minus
+# sign that was missed.
 Confusion = tuple[str, str]
 Confusions = frozenset[Confusion]
 
 
 def differences(shape: Shape, read: Any, right: Any, text: str, within: float) -> list[Confusions]:
-    """For each box where a cell is not `right`, the single misreadings that would explain it.
+    """For each box in which `read` differs from `right`, the misreadings that would explain it.
 
-    `text` is a number as it was read. The written one may have been `within` this of `right`.
+    With 17 for 11, that is one box with {("1", "7")}. A box's set is empty if no single misreading
+    explains it. `text` is a number as we read it, and `within` allows for the student's rounding.
     """
     if isinstance(read, float) and isinstance(right, float):
         return [_of_number(text or show_cell(read), right, within)]
@@ -55,6 +57,7 @@ def _one_misreading_from(text: str) -> list[tuple[Confusion, float | None]]:
 
 
 def _edits(text: str) -> Iterator[tuple[Confusion, str]]:
+    """Each text that is one changed, missed or extra character away, with that misreading."""
     for at in range(len(text) + 1):
         before, read, after = text[:at], text[at : at + 1], text[at + 1 :]
         # A slash passes for a 1, a power loses its minus sign, and 10^3 is read as 103.
@@ -67,7 +70,10 @@ def _edits(text: str) -> Iterator[tuple[Confusion, str]]:
 
 
 def _of_list(read: tuple[Any, ...], right: tuple[Any, ...]) -> Confusions:
-    """One item misread, lost or added; or one mark, such as ##, lost wherever it stands."""
+    """A list is explained by one item misread, missed or added, or by one change throughout.
+
+    An example of the second is a ## that is missed before every word piece.
+    """
     ours, theirs = ([show_cell(item) for item in each] for each in (right, read))
     if len(by_letter := set(_changes(" ".join(ours), " ".join(theirs)))) == 1:
         return frozenset(by_letter)

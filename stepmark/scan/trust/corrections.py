@@ -1,4 +1,4 @@
-"""A person's word on what boxes hold."""
+"""Staff confirming or correcting what we read in a box."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -17,7 +17,7 @@ from stepmark.store.store import Store
 
 
 class Check(NamedTuple):
-    """Someone was `shown` a reading, and says that it is `text`. `box` counts within its scan."""
+    """Someone was `shown` a reading, and says that the box holds `text`. `box` is its index."""
 
     scan: int
     box: int
@@ -26,9 +26,10 @@ class Check(NamedTuple):
 
 
 def correct(session: ExamSession, checks: Sequence[Check], stamp: Stamp) -> list[Check]:
-    """Keeps each check and reads its script again. Gives those that came too late to keep.
+    """Store each check, and update the submission. Returns the checks that were out of date.
 
-    That is when the box no longer reads as it was shown, or its scan no longer counts.
+    A check is out of date if someone else has changed the box since, or if its scan no longer
+    counts.
     """
     by_sheet: dict[str, list[Check]] = defaultdict(list)
     for check in checks:

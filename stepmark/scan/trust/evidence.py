@@ -1,4 +1,8 @@
-"""Whether the rest of a script bears out a wrong reading."""
+"""Whether the rest of a script confirms that a wrong answer was read correctly.
+
+Suppose that we read a loss as 0.63 where the key has 0.36. If the student's total adds up with 0.63
+and not with 0.36, they did write 0.63. Such a later cell is called a witness.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -22,9 +26,10 @@ Cell = tuple[str, Any]
 
 @dataclass(frozen=True)
 class Evidence:
-    """The script is followed without a guard, to see what the student's own values lead to.
+    """One question's readings, marked with unlimited follow-through.
 
-    That does not depend on the exam's policy, so neither does what is trusted.
+    That shows what the student's own values lead to. It ignores the exam's policy, so a change of
+    policy never changes which readings are trusted.
     """
 
     problem: Problem
@@ -38,12 +43,15 @@ class Evidence:
 
     @cached_property
     def judgements(self) -> dict[str, Judgement]:
-        """Along the student's route, and then the key's steps that it leaves out."""
+        """The steps that the student's working goes through, then any others that the key has."""
         met, key = self.follower.judgements, key_steps(self.problem)
         return met | {name: self.follower.judge(key[name]) for name in key if name not in met}
 
     def named(self, name: str) -> set[Any]:
-        """The cells that hold a misconception's values, where no misreading would give them."""
+        """The wrong cells that match a known misconception, which confirms how they were read.
+
+        They must outnumber the cells that do not match it, and no misreading may explain them.
+        """
         judgement = self.judgements[name]
         written, tolerance = judgement.reading.cells, self.tolerance(name)
         marked = set(filter(judgement.asked.step.shape.counts, written))
@@ -55,6 +63,7 @@ class Evidence:
         return set()
 
     def misconceptions(self, name: str) -> Iterator[Cells]:
+        """The cells that each known misconception would give in this step."""
         judgement, key = self.judgements[name], key_steps(self.problem).get(name)
         if judgement.mistaken:
             yield judgement.mistaken
@@ -65,15 +74,23 @@ class Evidence:
         yield from key.mistaken_cells.values() if key else ()
 
     def _is_no_misreading(self, name: str, keys: set[Any]) -> bool:
-        """One digit is easily misread, and a faint pen loses every minus sign at once."""
+        """Whether a misreading of the right values is too unlikely to explain these cells.
+
+        That is so if no one misreading explains them all. It is also so if it would have to recur
+        in several boxes, unless it is a missed character: a faint pen can lose every minus sign at
+        once.
+        """
         boxes = [box for key in keys for box in self._differences((name, key))]
         shared = frozenset.intersection(*boxes)
         return not shared or (len(boxes) > 1 and all(read for _, read in shared))
 
     def is_followed(self, cell: Cell, fellows: Sequence[Any]) -> bool:
-        """Whether later work follows from this reading, and would not from a right one.
+        """Whether later steps confirm this wrong reading.
 
-        `fellows` are all the wrong cells of its step, whose errors might cancel in a sum.
+        Every later cell that depends on it must agree with it, and some must disagree with the
+        right value. If a single misreading could explain the cell, that takes one strong witness or
+        two weak ones. `fellows` are all the wrong cells of its step, since their errors may cancel
+        in a sum.
         """
         name, key = cell
         if not self.after(name):
@@ -94,12 +111,13 @@ class Evidence:
         return weight >= (2 if len(own) == 1 and own[0] else 1)
 
     def has_wrong_dependant(self, cell: Cell) -> bool:
+        """Whether some later cell that depends on this reading disagrees with it."""
         name, key = cell
         righted = self.replayed(name, {key: self.judgements[name].expected.get(key)})
         return not all(map(self._follows, self._dependants(name, righted)))
 
     def _put_right(self, cell: Cell, fellows: Sequence[Any]) -> list[Cells]:
-        """What the student may really have written, if it was right. None takes a row away."""
+        """Changes to try, each supposing that we misread a right value. None removes a row."""
         name, key = cell
         judgement = self.judgements[name]
         read, values = judgement.reading.cells[key], self._right_values(cell)
@@ -110,24 +128,27 @@ class Evidence:
         return ways + [{each: judgement.own.get(each) for each in fellows}] * (len(fellows) > 1)
 
     def _right_values(self, cell: Cell) -> list[Any]:
+        """Each value that would be right here, from the student's own working or by the key."""
         name, key = cell
         keyed = key_steps(self.problem).get(name)
         versions = [self.judgements[name].own, *(keyed.valid_cells if keyed else ())]
         return list(dict.fromkeys(cells[key] for cells in versions if key in cells))
 
     def replayed(self, name: str, changes: Cells) -> Follower:
+        """The script, marked again with these cells of the step changed."""
         script = self.follower.script
         cells = {k: c for k, c in (script.readings[name].cells | changes).items() if c is not None}
         changed = replace(script, readings=script.readings | {name: Reading(cells)})
         return followed(changed, "always", hindsight=Hindsight(like=self.follower))
 
     def after(self, name: str) -> list[str]:
+        """The later steps in which the student wrote something."""
         route = list(self.follower.judgements)
         later = route[route.index(name) + 1 :] if name in route else []
         return [each for each in later if self.judgements[each].reading.cells]
 
     def _dependants(self, name: str, righted: Follower) -> Iterator[Cell]:
-        """The later written cells whose right value moves with the reading."""
+        """The later cells whose expected value changes when the reading is put right."""
         for later in self.after(name):
             judgement, other = self.judgements[later], righted.judgements.get(later)
             for key in filter(judgement.asked.step.shape.counts, judgement.reading.cells):
@@ -136,7 +157,11 @@ class Evidence:
                     yield later, key
 
     def _follows(self, cell: Cell) -> bool:
-        """To be right by the key alone is to speak against the reading."""
+        """Whether a later cell agrees with the student's working as we read it.
+
+        A cell that matches only the key does not. It suggests that the earlier value was right, and
+        that we misread it.
+        """
         name, key = cell
         judgement, loosely = self.judgements[name], 2 * self.tolerance(name)
         versions = judgement.own, judgement.mistaken or {}
@@ -144,6 +169,7 @@ class Evidence:
         return fits[0] if key in judgement.right else fits[1]
 
     def _tells_apart(self, cell: Cell, righted: Follower) -> bool:
+        """Whether a later cell is right as we read the script, but clearly wrong in `righted`."""
         name, key = cell
         judgement, other = self.judgements[name], righted.judgements.get(name)
         if other is None and (keyed := key_steps(self.problem).get(name)):
@@ -154,7 +180,12 @@ class Evidence:
         return key not in other.right and not is_close
 
     def _weight(self, cell: Cell, righted: Follower, own: list[Confusions], of_number: bool) -> int:
-        """2 for a witness that chance would hardly give, 1 for one that it might, or else 0."""
+        """2 for a strong witness, 1 if it could be chance, and 0 if it shows nothing.
+
+        If we read 17 where the key has 11, a whole-number total that is also one digit off counts
+        only 1, so a person checks the box. `own` has the misreadings that would explain the suspect
+        cell, and `of_number` says whether that cell is a number.
+        """
         name, key = cell
         read, other = self.judgements[name].reading.cells[key], righted.judgements.get(name)
         if not _is_numeric(read):
@@ -164,13 +195,13 @@ class Evidence:
             return 2
         boxes = self._differences(cell, [other.own[key]])
         if frozenset.intersection(*own, *boxes):
-            # A hand whose 3 was read as 8 in one box is read so in the next.
+            # One misreading explains both. A 3 that was read as 8 once may be read so again.
             return 0
         is_whole = not isinstance(read, float) or read.is_integer()
         return 1 if is_whole and len(boxes) == 1 and boxes[0] else 2
 
     def _differences(self, cell: Cell, rights: Sequence[Any] = ()) -> list[Confusions]:
-        """From whichever right value is most easily misread as this one."""
+        """The misreadings that would explain a cell, from the right value that is most like it."""
         name, key = cell
         step, read = self.steps[name], self.judgements[name].reading.cells[key]
         text = step.texts[step.places_of[key][-1]] if key in step.places_of else ""

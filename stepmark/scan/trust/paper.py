@@ -20,7 +20,7 @@ def source_of(sheet: str) -> str:
 
 @dataclass(frozen=True)
 class PaperBox:
-    """It is the box at `index` among those of its scan."""
+    """The box at `index` on a scan: what we `read`, and staff's latest correction, if any."""
 
     scan: int
     index: int
@@ -50,7 +50,7 @@ class Paper:
         return next((k for k, b in self.boxes.items() if (b.scan, b.index) == (scan, index)), None)
 
     def inks(self, question: str) -> dict[str, dict[Place, Ink]]:
-        """By step."""
+        """What each box of the question holds, by step."""
         return self._inks.get(question, {})
 
     def unseen(self, question: str) -> dict[str, str]:
@@ -60,7 +60,7 @@ class Paper:
         return {box["step"]: held[box["page"]] for box in own if box["page"] in held}
 
     def copy_number(self, question: str) -> int:
-        """Over 1 if a page of it has taken the place of one with other writing."""
+        """1, or more if a page of the question was replaced by a copy with different writing."""
         own = (box for box in self.pages.positions["boxes"] if box["question"] == question)
         return max((self.pages.copy_numbers.get(box["page"], 1) for box in own), default=1)
 
@@ -68,7 +68,7 @@ class Paper:
         return any(box["question"] == question for box in self.pages.positions["boxes"])
 
     def basis(self, question: str) -> str:
-        """It changes whenever something does that the question is read from."""
+        """A hash of all that the question is read from, to tell when to read it again."""
         inks, unseen = repr(self.inks(question)), self.unseen(question)
         return digest(inks, unseen, self.is_printed(question), self.copy_number(question))
 

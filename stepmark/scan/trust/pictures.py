@@ -31,7 +31,7 @@ def _answer_box(store: Store, scan: int, index: int) -> ScannedBox | None:
 
 
 def box_crop(store: Store, scan: int, index: int) -> bytes:
-    """Like the other pictures here, it is empty if there is none."""
+    """A JPEG of one box. Like the other functions here, it returns b"" if there is no picture."""
     box, image = _answer_box(store, scan, index), scan_image(store, scan)
     return crop(image, box.x, box.y, box.width, box.height, BOX_MARGIN) if box and image else b""
 
@@ -46,7 +46,7 @@ def prose_crop(store: Store, scan: int, question: str) -> bytes:
 
 
 def masked_page(store: Store, scan: int, outlined: int | None = None) -> bytes:
-    """Without the name and id at its head, or the sheet's code at its head and foot."""
+    """The page with its head and foot covered, since they show the name, the id and the code."""
     found, image = scan_numbered(store, scan), scan_image(store, scan)
     layout = found and found.sheet and store.layout(found.sheet, found.layout)
     answers = [box for box in boxes_on(store, scan) if box.question]

@@ -1,4 +1,4 @@
-"""The rule that keeps a misreading from costing a mark, for one question of one script."""
+"""Deciding which boxes of one question a person must check, so that no misreading costs a mark."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ from stepmark.scan.trust.written import Ink, WrittenStep
 UNREADABLE = "It cannot be read as an answer."
 COSTLY = "Nothing else in the script bears it out."
 UNCHECKED = "A person has yet to check how the scan of this question was read."
-# A vector with no more wrong boxes than this may well be right, and misread in each.
+# A vector with up to this many wrong boxes may be right and misread, so each of those is checked.
 FEW = 2
 
 # A step's name, and a place in it.
@@ -29,7 +29,10 @@ StepBox = tuple[str, Place]
 
 @dataclass(frozen=True)
 class Ruling:
-    """`queries` are the boxes to show a person now, and `waiting` the pending steps, with why."""
+    """The `answers` as read, the boxes to check now (`queries`), and the steps `waiting` on those.
+
+    Each query and each waiting step comes with its reason.
+    """
 
     answers: dict[str, Any]
     queries: dict[StepBox, str]
@@ -43,15 +46,15 @@ def rule_on(
     copy: int = 1,
     arithmetic: bool = False,
 ) -> Ruling:
-    """`unseen` are the steps with a box on a page that is missing or disputed, and why.
+    """Ask first about boxes that are hard to read, and then about unconfirmed ones that cost marks.
 
-    The answers are always the readings as they stand. The ruling holds under every marking
-    policy, so a regrade cannot make a mark rest on a reading that nobody would have trusted.
+    `unseen` has the steps on a page that is missing or disputed, with the reason. The ruling is the
+    same under every marking policy, so a regrade cannot make a mark depend on an unchecked reading.
     """
     unseen = unseen or {}
     steps = {s.name: WrittenStep(s.shape, inks.get(s.name, {}), arithmetic) for s in form(problem)}
     prose = [name for name, step in steps.items() if step.shape.scoring == "person"]
-    # Another copy is another answer, so a mark given to the last comes up for review.
+    # The text differs for another copy of the page, so a mark for the first comes up for review.
     where = "(on the scanned sheet)" if copy == 1 else f"(on copy {copy} of the scanned page)"
     # Prose that may have faded is not blank until a person has looked.
     unsure = [name for name in prose if any(ink.doubt for ink in steps[name].inks.values())]
@@ -63,14 +66,15 @@ def rule_on(
     if len(prose) == len(steps):
         return Ruling(answers, {}, dict(unseen))
     seen = {name: step for name, step in steps.items() if name not in unseen and name not in prose}
-    # A box that is put right may clear others, so those are not asked about yet.
+    # Correcting an illegible box may clear other doubts, so those are not asked about yet.
     queries = _unconfirmed(seen, _illegible(seen)) or _costly(problem, seen)
     if not (queries or unseen):
         return Ruling(answers, {}, {})
     asked_in = {name for name, _ in queries}
     settled = [name for name in seen if name not in asked_in and _is_as_key(problem, name, seen)]
     why = next(iter(unseen.values()), UNCHECKED)
-    # A spare step carries no marks, so it shows only if one of its own boxes is in question.
+    # A spare step, such as an unused round, carries no marks. It waits only if its own box is
+    # asked.
     marked = [*key_steps(problem), *(name for name in steps if name in asked_in)]
     waiting = {
         name: unseen.get(name, why)
@@ -92,7 +96,7 @@ def _illegible(steps: Mapping[str, WrittenStep]) -> dict[StepBox, str]:
     queries: dict[StepBox, str] = {}
     for name, step in steps.items():
         doubted = {at: why for at, why in step.doubted().items() if not step.is_confirmed(at)}
-        # A doubted box may be all that keeps its row, or its fellow ticks, from being read.
+        # One doubtful box can make its whole row unreadable, so ask about that box alone.
         rows = step.shape.form.row_at
         held_up = {box.place for at in doubted for box in rows[at].fields}
         held_up = set() if step.shape.is_matrix else held_up
@@ -102,7 +106,7 @@ def _illegible(steps: Mapping[str, WrittenStep]) -> dict[StepBox, str]:
 
 
 def _costly(problem: Problem, steps: Mapping[str, WrittenStep]) -> dict[StepBox, str]:
-    """The suspects of the first step that has any. Later ones may be wrong only through them."""
+    """The boxes to check in the first step that has any. Correcting them may clear later steps."""
     evidence = Evidence(problem, steps)
     try:
         names = [name for name in evidence.judgements if name in steps]
@@ -110,13 +114,14 @@ def _costly(problem: Problem, steps: Mapping[str, WrittenStep]) -> dict[StepBox,
             if places := list(search(evidence, name)):
                 return {(name, at): COSTLY for at in places}
     except Exception:
-        # If the marker fails on these values, none of them is vouched for.
+        # If the marker fails on these values, ask about every box.
         every = {(name, at): COSTLY for name, step in steps.items() for at in step.texts}
         return _unconfirmed(steps, every)
     return {}
 
 
 def _suspects(evidence: Evidence, name: str) -> Iterator[Place]:
+    """The boxes of a step that lose marks, and that neither a person nor the script confirms."""
     step, judgement = evidence.steps[name], evidence.judgements[name]
     shape, written = judgement.asked.step.shape, judgement.reading.cells
     if not written:
@@ -137,7 +142,7 @@ def _suspects(evidence: Evidence, name: str) -> Iterator[Place]:
             continue
         is_vector = shape.form.has_vectors and len(blamed) > FEW
         if is_vector and not evidence.has_wrong_dependant((name, key)):
-            # It is one cell, so one box that is known to be wrong settles it.
+            # The vector is marked as one cell, so one confirmed wrong box is enough.
             places = places[:1] if places == blamed else []
         yield from places
 
@@ -151,13 +156,16 @@ def _right_by_accident(evidence: Evidence, name: str) -> Iterator[Place]:
 
 
 def _losing(judgement: Judgement, lacks_a_row: bool) -> list[Any]:
-    """A row that nothing asks for costs nothing itself, but may be the one that is lacking."""
+    """The cells that lose marks.
+
+    If a row is missing, an extra row may be it, with a misread label.
+    """
     strays = [key for key in judgement.reading.cells if key not in judgement.expected]
     return list(dict.fromkeys([*judgement.wrong, *(strays if lacks_a_row else ())]))
 
 
 def _is_as_key(problem: Problem, name: str, steps: Mapping[str, WrittenStep]) -> bool:
-    """Such a step has its full marks under any policy, whatever the other steps turn out to be."""
+    """Whether the step matches the key. If so, it has full marks whatever the other steps hold."""
     if (key := key_steps(problem).get(name)) is None:
         return False
     reading = read_answer(key.step.shape, steps[name].answer, key.cells, steps[name].arithmetic)

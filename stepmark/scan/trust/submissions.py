@@ -1,4 +1,4 @@
-"""Scanned sheets become submissions, which are read again as pages and corrections come in."""
+"""Filing: making a scanned sheet a submission, and updating it as pages and corrections come."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ Part = TypeVar("Part")
 
 @dataclass(frozen=True)
 class _Change:
-    """`stale` are the questions that read differently since the `last` filing."""
+    """A sheet that needs filing. `stale` are the questions that changed since the `last` filing."""
 
     sheet: Sheet
     paper: Paper
@@ -33,14 +33,15 @@ class _Change:
 
 
 def file_scripts(session: ExamSession, sheet_codes: Collection[str], stamp: Stamp) -> None:
-    """Each assigned sheet that was written on gets one submission, which later calls reread.
+    """Make or update the submission of each sheet that has a student and some writing.
 
-    A sheet is filed whole or not at all, and one that has not changed is left alone.
+    Each sheet is filed in one transaction. One that has not changed is left alone.
     """
     for code in dict.fromkeys(sheet_codes):
         if not (early := _change_to(session, code)):
             continue
-        # The slow part is done before other writers are shut out. It is kept if it still holds.
+        # Rule on the questions before taking the write lock, since that is slow. Under the lock,
+        # redo only those that have changed meanwhile.
         rulings = {each.id: _ruling(early, each) for each in early.stale}
         with session.store.writing():
             if change := _change_to(session, code):
@@ -54,7 +55,7 @@ def file_scripts(session: ExamSession, sheet_codes: Collection[str], stamp: Stam
 
 
 def boxes_to_check(session: ExamSession) -> dict[str, dict[BoxKey, str]]:
-    """By sheet, the boxes that wait for a person now, and why. Checking them may raise others."""
+    """The boxes that wait for a person, and why, by sheet. Checking them may bring up others."""
     counted = {question.id for question in session.exam().definition.counted}
     by_sheet = {
         filing.sheet: {box: why for box, why in filing.queries.items() if box.question in counted}

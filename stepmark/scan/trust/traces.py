@@ -1,18 +1,22 @@
-"""Which moves of a trace need a person. A trace is judged by running it, so it has no key."""
+"""Which moves of a parser's trace a person must check. A trace is judged by running it."""
 
 from collections.abc import Iterator, Sequence
 
 from exercises.engine.shapes import Machine, Trace
 from grader.marking.traces import judge_trace
 
-# So many sound moves must come after a costly one, to show that the student went on from it.
+# A move that loses marks is confirmed if this many sound moves follow it, since the student then
+# went on from it.
 WITNESSES = 2
 
 
 def suspect_moves(
     shape: Trace, machine: Machine, moves: Sequence[str], confirmed: set[int], is_named: bool
 ) -> list[int]:
-    """`is_named` says that the moves are just what a misconception gives."""
+    """The positions of the moves to check. Changing one of them may be all that the trace needs.
+
+    `is_named` says that the trace is exactly what a known misconception gives.
+    """
     share = judge_trace(machine, moves).share
     if share == 1:
         return []
@@ -29,13 +33,13 @@ def suspect_moves(
 def _shares_with_another(
     shape: Trace, machine: Machine, moves: Sequence[str], at: int
 ) -> Iterator[float]:
-    """With each other move in this one's place, or none: it may have been crossed out."""
+    """What the trace would earn with this move replaced by each other one, or crossed out."""
     for other in [[], *([code] for code, _ in shape.moves if code != moves[at])]:
         yield judge_trace(machine, [*moves[:at], *other, *moves[at + 1 :]]).share
 
 
 def _faults(machine: Machine, moves: Sequence[str]) -> Iterator[int]:
-    """The first illegal move, and before it each costly one that the rest does not follow from."""
+    """The first illegal move and the costly ones before it, or else unconfirmed costly moves."""
     costs: list[int] = []
     for at, move in enumerate(moves):
         if (cost := machine.costs(moves[:at]).get(move)) is None:

@@ -25,7 +25,10 @@ from grader.reading.boxes import (
 
 @dataclass(frozen=True)
 class Ink:
-    """What one box holds. `doubt` is the reader's; a person's word makes it `is_confirmed`."""
+    """What one box holds.
+
+    `doubt` says why the reader is unsure. A person makes it `is_confirmed`.
+    """
 
     text: str = ""
     doubt: str = ""
@@ -67,12 +70,15 @@ class WrittenStep:
         return self.inks.get(at, Ink()).is_confirmed
 
     def doubted(self) -> dict[Place, str]:
-        """A masked cell accepts anything, so nobody need look at it."""
+        """The boxes that the reader was unsure of.
+
+        Masked cells are left out, since they accept anything.
+        """
         marked = [at for at in box_places(self.shape) if self.shape.counts(at)]
         return {at: ink.doubt for at in marked if (ink := self.inks.get(at)) and ink.doubt}
 
     def unreadable(self) -> list[Place]:
-        """The boxes that keep some writing from being read as a cell."""
+        """The boxes that stop the step's writing from being understood as an answer."""
         form = self.shape.form
         rows: dict[Place, Row] = {}
         found = []
@@ -88,7 +94,7 @@ class WrittenStep:
         return found + [at for row in rows.values() for at in self._at_fault_in(row)]
 
     def _at_fault_in(self, row: Row) -> list[Place]:
-        """Where every box reads well on its own, the row's label must be another row's too."""
+        """The row's unreadable boxes. If there are none, its label must repeat another row's."""
         read = {
             b.place: value_in_box(self.shape, b, self.texts, self.arithmetic) for b in row.fields
         }
@@ -97,9 +103,10 @@ class WrittenStep:
         return faulty or labels or [box.place for box in row.fields]
 
     def places_to_blame(self, key: Any, right: Any, with_labels: bool) -> list[Place]:
-        """The written boxes that keep a cell from being `right`, which is None for a stray row.
+        """The boxes in which a cell differs from `right`, which is None for an extra row.
 
-        A row's label may be misread only `with_labels`, when some other row is missing.
+        `with_labels` includes the row's label. It is set when another row is missing, since this
+        may be that row with its label misread.
         """
         places = self.places_of.get(key, [])
         if self.shape.scoring == "ticks":

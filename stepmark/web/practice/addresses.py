@@ -1,4 +1,4 @@
-"""A problem's address holds all that it is drawn from, and can name nothing else."""
+"""A practice problem's address: its kind, difficulty, seed and variation, and no other option."""
 
 import re
 from collections.abc import Mapping
@@ -71,7 +71,7 @@ def _drawn(address: Address) -> Problem:
 
 
 def variations(kind: AnyKind) -> dict[str, Mapping[str, Any]]:
-    """Named by their options, so that an address outlives a change in their order."""
+    """Each variation, named by its options, so that a link still works if they are reordered."""
     return {variation_name(as_typed(options)): options for options in ({}, *kind.variations)}
 
 

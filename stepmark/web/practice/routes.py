@@ -35,7 +35,7 @@ _turns = anyio.Semaphore(1)
 
 
 async def _turn() -> AsyncIterator[None]:
-    """One request is worked at a time, so that practice cannot take the threads of an exam."""
+    """Handle one practice request at a time, so that practice cannot slow an exam down."""
     if _turns.statistics().tasks_waiting >= LONGEST_QUEUE:
         raise HTTPException(503, "Practice is busy. Try again in a moment.", {"Retry-After": "5"})
     async with _turns:
@@ -176,6 +176,6 @@ def _going_on(onward: Route, work: Work, shown: bool = False) -> dict[str, Any]:
 
 
 router = APIRouter()
-# With no limit by address: a class that shares one all opens its exam at once.
+# It has no rate limit, since a whole class on one network fetches it as their exam opens.
 router.add_api_route("/fonts/maths.ttf", serve_font)
 router.include_router(_pages)

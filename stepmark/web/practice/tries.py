@@ -1,4 +1,4 @@
-"""What comes of a try at the step in hand."""
+"""Checking an answer to the current step."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ from templates.web.form import box_name, placed
 
 @dataclass(frozen=True)
 class Verdict:
-    """The work goes on along `onward`: at once if right, or else if the student chooses.
+    """`onward` is the route with this answer accepted, which is optional if it is wrong.
 
     `off` names the boxes that are wrong, and `share` is what a wrong answer would earn.
     """
@@ -104,7 +104,7 @@ def _still_to_do(route: Route) -> dict[str, Cells]:
 
 
 def check_move(route: Route, shape: Trace, moves: Sequence[str]) -> Verdict:
-    """The last of the moves. One that is faulty is explained, and is not made."""
+    """Check the last of the moves. A faulty one is explained, and is not made."""
     assert shape.machine
     if not moves or moves[-1] not in dict(shape.moves):
         raise InputError(f"Choose one of the moves {', '.join(dict(shape.moves))}.")

@@ -32,7 +32,7 @@ class Done(BaseModel):
 
 
 class Work(BaseModel):
-    """`boxes`, or in a trace `moves`, are what there is of the step in hand."""
+    """The steps that are `done`, and the current step's `boxes` or, in a trace, its `moves`."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -85,7 +85,7 @@ def _numbers(cells: Iterable[Any]) -> Iterable[float]:
 
 
 def unmasked(cells: Cells, asked: Asked) -> Cells:
-    """A masked cell takes anything, but JSON has no -inf."""
+    """Replace a masked cell's -inf with the key's value, since JSON cannot carry it."""
 
     def is_wild(key: Any, cell: Any) -> bool:
         return not asked.step.shape.counts(key) and not abs(cell) < LARGEST_NUMBER

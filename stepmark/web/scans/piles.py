@@ -51,7 +51,7 @@ async def upload(
 
 
 async def _lines(steps: Generator[Any, None, None], until_read: ExitStack) -> AsyncIterator[str]:
-    """Each page takes its own turn, so that a student's photograph need not wait for the pile."""
+    """Queue each page by itself, so that a student's photograph need not wait for the pile."""
     until_read.callback(steps.close)
     try:
         while step := await in_turn(partial(next, steps, None)):

@@ -13,7 +13,7 @@ from exercises.errors import InputError
 
 Result = TypeVar("Result")
 
-# One thread, since PDFium cannot be used from two, and so that the other pages keep a core.
+# One thread, since PDFium is not thread-safe, and so that other requests keep a core.
 READER = ThreadPoolExecutor(1)
 
 

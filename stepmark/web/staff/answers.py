@@ -1,4 +1,4 @@
-"""An answer as all staff may see it: with no name in it, and no reason that a person has typed."""
+"""An answer as assistants may see it: without the student's name, or any override's reason."""
 
 from dataclasses import replace
 from functools import partial

@@ -46,7 +46,7 @@ def shown_question(site: Site, dossier: Dossier, question: Question) -> ShownQue
 
 
 def unnamed_step(step: MarkedStep, student: Student) -> MarkedStep:
-    """Whatever was read is a value of the problem's, so only the rest can hold a name."""
+    """Hide the student's name in an answer that was not understood. One that was cannot hold it."""
     if not step.unread and step.cells:
         return step
     written = [unnamed(line, student) for line in step.written]

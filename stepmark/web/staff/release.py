@@ -24,7 +24,7 @@ CHANGED = "The marks have changed since this page was made, so nothing was done.
 
 
 class Confirmation(BaseModel):
-    """`seen` stands for what the page said would happen."""
+    """`seen` is a hash of what the page said would happen. If that has changed, nothing is done."""
 
     seen: str
     reason: str = ""

@@ -36,7 +36,7 @@ def report(site: TheSite, _: Instructor) -> Response:
 
 
 def _allowing_styles_of(html: str) -> str:
-    """The report needs no other file, so its styles are in it. Only those very ones may apply."""
+    """The content policy, extended to allow the report's own inline styles and no others."""
     styles = re.findall(r"<style>(.*?)</style>", html, re.DOTALL)
     hashes = [f"'sha256-{b64encode(sha256(each.encode()).digest()).decode()}'" for each in styles]
     return CONTENT_POLICY.replace("style-src", " ".join(["style-src", *hashes]))

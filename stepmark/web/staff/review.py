@@ -52,9 +52,9 @@ class SeenPlace(Place):
 
 
 class Verdict(SeenPlace):
-    """No `score` accepts the mark, or with items `ticked`, gives their sum.
+    """With no `score`, the mark is the sum of the `ticked` items, or else is accepted as it is.
 
-    With no `reason`, an earlier comment stays, unless it was erased on purpose. The `equals` get
+    With no `reason`, an earlier comment stays, unless `erases_comment`. The answers in `equals` get
     the same decision.
     """
 
@@ -160,7 +160,7 @@ def _by_ticks(
 
 
 def _still_equal(site: Site, staff: Link, task: Task, places: list[SeenPlace]) -> list[Task]:
-    """One that has changed, or has passed to someone else, is left out."""
+    """The equal answers, without any that have changed or that someone else has taken since."""
     tasks = []
     for place in {each.handle: each for each in places if each.step == task.step}.values():
         with suppress(HTTPException):

@@ -36,7 +36,7 @@ class Row(NamedTuple):
 
     @property
     def state(self) -> str:
-        """Files and scans are submissions too."""
+        """Their progress in the browser, or "submitted" if they handed in a file or a scan."""
         has_work = any(not attempt.is_late for attempt, _ in self.case.handed_in)
         is_from_elsewhere = has_work and self.progress.state == "not started"
         return "submitted" if is_from_elsewhere else self.progress.state
@@ -47,7 +47,7 @@ class Row(NamedTuple):
 
 
 def current_marks(site: Site) -> ClassMarks:
-    """With the drafts whose deadline has only just passed."""
+    """The class's marks, after handing in any draft whose deadline has just passed."""
     hand_in_expired(site.store, site.exam(), site.now())
     marks = class_summary(site.session())
     late = [each.student.id for each in marks.results if each.late and each.late.seconds]
@@ -65,7 +65,10 @@ def class_rows(site: Site, marks: ClassMarks) -> list[Row]:
 
 @router.get("/staff")
 def students(site: TheSite, staff: Staff) -> Response:
-    """Everyone lands here on signing in, but it names students."""
+    """All staff land here on signing in.
+
+    It names students, so an assistant is sent on to Review.
+    """
     if staff.role != "instructor":
         return RedirectResponse("/staff/review", 303)
     marks = current_marks(site)

@@ -17,7 +17,10 @@ DRAWING = {"blocks": web_blocks, "inline": web_inline, "picture_address": data_a
 
 @dataclass
 class KeptQuestions:
-    """They are forgotten whenever the exam has been read again."""
+    """A cache of each sheet's questions.
+
+    It is emptied whenever the exam's definition is reloaded.
+    """
 
     _kept: tuple[Definition | None, dict[tuple[str, str], bytes]] = field(
         default_factory=lambda: (None, {})

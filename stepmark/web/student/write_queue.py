@@ -1,7 +1,8 @@
-"""The way in for the requests that a whole class makes at once.
+"""A queue for the requests that a whole class makes at once, such as saving and submitting.
 
-FastAPI would hand each to a thread twice, among forty that contend for the interpreter and the
-store. That took longer than the work, so these queue for a few threads of their own.
+FastAPI would hand each request to a thread twice, in a pool of forty that contend for the
+interpreter and the store. That costs more than the work does, so these requests get a few threads
+of their own.
 """
 
 import asyncio
