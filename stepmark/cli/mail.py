@@ -68,7 +68,7 @@ def mail(
     with Workers(progress_bar) as workers, outbox_of(folder, feedback, url, only, workers) as box:
         letters, faults = box.waiting + box.sent * again, list(dict.fromkeys(box.set_aside))
         for fault in faults:
-            warn(f"Set aside: {fault} Mend the roster, and build again.")
+            warn(f"Set aside: {fault} Correct the roster, and build again.")
         if letters and not feedback:
             _warn_of_address(letters[0].gist)
         say(f"{counted(len(letters), 'message')} to send, and {len(box.sent)} sent before.")

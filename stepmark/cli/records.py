@@ -110,6 +110,9 @@ def erase(folder: Path, student: str, yes: bool, database: str | None, folder_on
             return
         for remnant in erasure.erase(holdings, found):
             warn(f"Left: {remnant}")
-    say("Erased. Backups, other copies of the folder, your roster, the files and scans that you")
-    say("took in, sent mail and your LMS still hold what they had, as do pages that match nobody.")
+    say(
+        "Erased. These may still hold the student: backups, other copies of the folder, your "
+        "roster, the files and scans that you took in, pages that match nobody, sent mail and "
+        "your LMS."
+    )
     say("Next: take them out of the roster and the exam files, and then build and grade again.")

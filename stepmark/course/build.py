@@ -25,7 +25,7 @@ from stepmark.store.connection import open_store
 from stepmark.store.records import Decision, ExamRecord, Stamp, Student
 from stepmark.store.store import Store
 
-# By assignment: its exam, and that exam's seed.
+# Each assignment's exam and seed, by its name.
 Exams = Mapping[str, tuple[Definition, str]]
 
 
@@ -64,7 +64,10 @@ def build_course(
                     f"{name}: {error} Built before that: {listed(list(reports))}. The course keeps "
                     "its old assignments and roster until you build again."
                 ) from None
-        warnings = [*_changes(store, definition, enrolled), *_doubts(definition, exams)]
+        warnings = [
+            *_change_warnings(store, definition, enrolled),
+            *_setup_warnings(definition, exams),
+        ]
         for name in files:
             doubts = try_warnings(exams[name][0], reports[name].sheets)
             warnings += [f"{name}: {doubt}" for doubt in doubts]
@@ -87,7 +90,9 @@ def _record(
         store.issue(record, [*enrolled, *others], [], leaving)
 
 
-def _changes(store: Store, new: CourseDefinition, enrolled: Sequence[Student]) -> Iterator[str]:
+def _change_warnings(
+    store: Store, new: CourseDefinition, enrolled: Sequence[Student]
+) -> Iterator[str]:
     if store.exam() is None:
         return
     old = read_course(store)
@@ -106,7 +111,7 @@ def _changes(store: Store, new: CourseDefinition, enrolled: Sequence[Student]) -
         yield f"No longer in the course: {listed(gone)}. Nothing is deleted."
 
 
-def _doubts(course: CourseDefinition, exams: Exams) -> Iterator[str]:
+def _setup_warnings(course: CourseDefinition, exams: Exams) -> Iterator[str]:
     for one, other in combinations(exams, 2):
         if exams[one][1] == exams[other][1]:
             yield (

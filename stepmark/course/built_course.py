@@ -44,7 +44,7 @@ class BuiltCourse:
 
 
 def same_student(exam: BuiltExam, student: Student) -> Student | None:
-    """A course's student, as an assignment knows them. Here 7 is never taken for 007."""
+    """The assignment's record of this student. The ids must match, so 7 does not find 007."""
     found = exam.find_student(student.id)
     return found if found and id_key(found.id) == id_key(student.id) else None
 
@@ -80,7 +80,7 @@ class CourseReader:
 
 @dataclass(frozen=True)
 class CourseSession:
-    """What a command or a page has in hand. `assignments` are by name, in the file's order."""
+    """An open course. `assignments` are by name, in the course file's order."""
 
     folder: CourseFolder
     store: Store

@@ -9,7 +9,7 @@ from stepmark.store.records import Stamp
 
 
 def rename(session: CourseSession, typed: str, new: str, stamp: Stamp) -> str:
-    """The course's own record changes last, so a run that was stopped can be repeated."""
+    """The course's own store changes last, so a run that was stopped can be repeated."""
     student, new = session.course.student(typed), new.strip()
     if any(s != student and id_key(s.id) == id_key(new) for s in session.store.everyone()):
         raise InputError(f"Another student of this course has, or had, the id {quoted(new)}.")

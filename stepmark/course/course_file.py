@@ -58,7 +58,7 @@ class CourseDefinition(_Table):
 
 
 def describes_a_course(fields: dict[str, Any]) -> bool:
-    """`fields` are those of a file, or of a store's record."""
+    """Whether these fields, from a file or from a store, are a course's and not an exam's."""
     return not {"assignment", "assignments", "categories"}.isdisjoint(fields)
 
 
@@ -85,7 +85,12 @@ def read_course_file(path: Path) -> CourseDefinition:
 
 
 def _require_usable(name: str, place: str) -> None:
-    if name.lower() in RESERVED or not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}", name):
+    if name.lower() in RESERVED:
+        raise InputError(
+            f"{place}: it cannot be called {quoted(name)}, since one of stepmark's own pages or "
+            'columns has that name. Give it another `name`, as in name = "hw1".'
+        )
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}", name):
         raise InputError(
             f"{place}: it cannot be called {quoted(name)}. Give it a `name` of up to 40 letters, "
             'digits, hyphens and underscores, as in name = "hw1".'
@@ -93,7 +98,7 @@ def _require_usable(name: str, place: str) -> None:
 
 
 def _category(typed: str, course: CourseDefinition, place: str) -> str:
-    """As its heading spells it. A course with no categories needs none."""
+    """The category as its heading spells it, so "Homework" finds [categories.homework]."""
     if not course.categories:
         return typed
     for name in course.categories:

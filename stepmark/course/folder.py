@@ -18,7 +18,7 @@ class CourseFolder(ExamFolder):
         return ExamFolder(self.root / name)
 
     def _clear_unfinished_files(self) -> None:
-        """Those below belong to the assignments, which have locks of their own."""
+        """Clears nothing: a command may be writing in an assignment's folder, under its lock."""
 
 
 def is_course(root: Path) -> bool:

@@ -29,7 +29,11 @@ class Need(NamedTuple):
 
 
 def allowances(budget: int, needs: Sequence[Need]) -> Iterator[int]:
-    """Earlier work is served first, but it takes no day from a later mark that is released."""
+    """How many free days each assignment may use, given their needs in order of due time.
+
+    Earlier work is served first, but it takes no day from a later mark that is released. With a
+    budget of 2, if hw2 was released using 1 day, then hw1 may use only 1.
+    """
     left = budget
     for at, need in enumerate(needs):
         promised = sum(later.days for later in needs[at + 1 :] if later.is_released)
@@ -46,7 +50,7 @@ def _need(result: Result | None) -> Need:
 
 
 def note_budget(store: Store, days: int) -> None:
-    """A new budget ends what each student was told before."""
+    """Records the term's budget in an assignment. A new one resets every student's share."""
     if standing_leeway(store.decisions([]))[None].free_days != days:
         store.decide([Decision("late-days", None, {"days": days}, "", Stamp.now(COURSE))])
 
@@ -56,7 +60,8 @@ def settled_marks(
 ) -> dict[str, ClassMarks]:
     """Each assignment's marks, abridged, once the free days are shared out."""
     marks = {name: class_summary(each, only) for name, each in session.assignments.items()}
-    # Where the best submission counts, more days may change which that is, and so what is left.
+    # With submission = "best", a free day can make another submission count, which needs another
+    # number of days. So share them out again until nothing moves.
     for _ in marks:
         if not (changes := _changes(session.course.definition.late_days, marks)):
             break
@@ -82,7 +87,7 @@ def _changes(budget: int, marks: Mapping[str, ClassMarks]) -> dict[str, list[Dec
 
 
 def settle(session: CourseSession, only: Collection[str] | None = None) -> dict[str, ClassMarks]:
-    """Marks only the assignments with a due time, and none in a course with no free days."""
+    """Shares out the free days, and gives the marks of the assignments that could use them."""
     if not session.course.definition.late_days:
         return {}
     due = {name: each for name, each in session.assignments.items() if each.exam().definition.late}
@@ -90,7 +95,7 @@ def settle(session: CourseSession, only: Collection[str] | None = None) -> dict[
 
 
 def settle_course_of(assignment: Path) -> None:
-    """For a command that is given one assignment's folder, before it freezes any mark."""
+    """Shares out the free days if this folder is in a course. Call it before freezing a mark."""
     if is_course(root := assignment.resolve().parent):
         with at_work_in_course(root) as session:
             settle(session)

@@ -18,7 +18,7 @@ DAY = SECONDS["day"]
 
 @dataclass(frozen=True)
 class Leeway:
-    """What one student is allowed. An extension may name them by any of their `ids`."""
+    """One student's free days and waiver. `ids` has their id and any from before a rename."""
 
     ids: tuple[str, ...] = ()
     free_days: int = 0
@@ -29,7 +29,7 @@ class Leeway:
 class Lateness:
     """`seconds` is None where the time is not known. `percent` is of the maximum.
 
-    `is_flagged` is an LMS's own word that it was late. Released marks are stored in this form.
+    `is_flagged` means that an LMS marked it late. Released marks are stored in this form.
     """
 
     seconds: int | None
@@ -39,7 +39,7 @@ class Lateness:
     is_flagged: bool = False
 
     def cost(self, earned: float, out_of: float) -> float:
-        """No total goes below 0."""
+        """The points to take off, which are never more than were earned."""
         return min(earned, rounded(out_of * self.percent / 100, 2))
 
     @property
@@ -64,7 +64,7 @@ class Lateness:
 
 
 def handed_in_at(attempt: Attempt, zone: tzinfo) -> float | None:
-    """By our own clock or the LMS's. A file's date is only when it was last copied."""
+    """By the server's clock or the LMS's. A file's date is not used, since copying changes it."""
     if attempt.is_online:
         return attempt.modified
     origin = origin_of(attempt.source)
@@ -95,7 +95,7 @@ def lateness_of(
 
 
 def standing_leeway(decisions: Sequence[Decision]) -> dict[str | None, Leeway]:
-    """By student. The one under None is for all who are not named."""
+    """Each student's leeway, by id. The one under None holds for everyone else."""
     days: dict[str | None, int] = {}
     for each in (each for each in decisions if each.action == "late-days"):
         if each.student is None:

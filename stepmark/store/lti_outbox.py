@@ -9,7 +9,7 @@ from stepmark.store import schema
 from stepmark.store.queries import insert_rows
 from stepmark.store.store import Store
 
-# Longer than a request can take, so that two servers never send one cell at once.
+# How long a server keeps a cell to itself. No request takes longer, so no cell is sent twice.
 SECONDS_HELD = 300
 FIRST_WAIT, LONGEST_WAIT = 60, 3600
 
@@ -80,6 +80,7 @@ def want(store: Store, marks: Mapping[Cell, Mark]) -> None:
 
 
 def take_due(store: Store, now: float) -> Delivery | None:
+    """The next mark to send. Other servers leave it alone for `SECONDS_HELD`."""
     due = sa.select(outbox).where(~outbox.c.is_sent, outbox.c.due <= now).order_by(outbox.c.due)
     with store.writing() as connection:
         taken = next(iter(_read(store, due.limit(1))), None)
@@ -89,7 +90,7 @@ def take_due(store: Store, now: float) -> Delivery | None:
 
 
 def note_sent(store: Store, taken: Delivery, now: float) -> None:
-    """A mark that changed on the way stays unsent."""
+    """If the mark changed while it was being sent, the new one stays in the queue."""
     with store.writing() as connection:
         # Moodle refuses a second mark within the same second.
         connection.execute(_change(taken.cell, due=now + 2, failures=0, error=""))

@@ -41,6 +41,7 @@ def match(
         settled = {id for id, each in known.items() if each.student or each.doubt == UNTIED}
         new = {each.user_id: proposed(each) for each in seen if each.user_id not in settled}
         waiting = {id: proposed(replace(known[id], doubt="")) for id in known.keys() - settled}
+        # If two accounts fit one student, the new one is not tied, even if the other still waits.
         claims = Counter(each.student for each in (known | waiting | new).values())
         for id, each in new.items():
             if each.student and claims[each.student] > 1:
@@ -52,7 +53,7 @@ def match(
 
 
 def tie(store: Store, scope: str, user_id: str, student: str | None, stamp: Stamp) -> Account:
-    """The instructor's word on whose account it is. Gives the account as it was."""
+    """Ties an account to the student whom the instructor chose. Gives it as it was before."""
     with store.writing():
         known = accounts_in(store, scope)
         if user_id not in known:

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from stepmark.store.lti import settings_in
 from stepmark.store.store import Store
 
-# The scope of the settings that outlast a change of LMS.
+# The scope of settings that belong to no one LMS, such as our signing key.
 OWN = ""
 
 # An origin goes into a header, so it may hold nothing but a plain host and port.
@@ -19,7 +19,7 @@ _ADDRESS = re.compile(
 
 
 def origin_of(address: str) -> str:
-    """Empty unless it is a web address that is safe to use."""
+    """The scheme, host and port. Empty unless the address is HTTPS, or HTTP on this machine."""
     if not _ADDRESS.fullmatch(address):
         return ""
     parts = urlsplit(address)

@@ -10,7 +10,7 @@ from stepmark.jobs.mail.letters import Letter
 from stepmark.jobs.mail.outbox import noted_as_sent
 from stepmark.jobs.mail.smtp import Account, Courier, RefusedError, StoppedError, message_of
 
-# So many in a row are more likely a spent quota than bad addresses.
+# This many refusals in a row are more likely a used-up quota than bad addresses.
 MOST_REFUSALS = 5
 
 

@@ -1,4 +1,4 @@
-"""What each student is to be sent. It comes from the store, since a table can be sorted wrongly."""
+"""What each student is sent. Links come from the store, since links.csv may have been edited."""
 
 import hashlib
 import re
@@ -23,7 +23,10 @@ ADDRESS = re.compile(r"(?!.*=\?)[\w%+'=~&#-]+(\.[\w%+'=~&#-]+)*@[\w-]+(\.[\w-]+)
 
 @dataclass(frozen=True)
 class Letter:
-    """`gist` is what makes it news. It is noted as sent in `folder`."""
+    """`gist` is the link or the feedback.
+
+    A letter is sent again only if its gist or its address changes. `folder` has the log.
+    """
 
     student: Student
     subject: str

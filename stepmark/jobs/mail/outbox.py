@@ -42,7 +42,8 @@ def outbox_of(
     with ExitStack() as stack:
         if is_course(root):
             course = stack.enter_context(at_work_in_course(root, workers))
-            settle(course)
+            if feedback:
+                settle(course)
             folder: ExamFolder = course.folder
             store, roster, exams = course.store, course.course, list(course.assignments.values())
         elif is_course(root.resolve().parent) and not feedback:

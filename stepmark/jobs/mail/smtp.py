@@ -49,7 +49,7 @@ def account_at(server: str, security: str | None, user: str) -> Account:
             raise ValueError
         host, port = parts.hostname.encode("idna").decode(), parts.port
     except ValueError:
-        # It is not repeated, since it may hold a password.
+        # The message does not quote what was typed, since that may hold a password.
         raise InputError("--smtp takes a host and any port, as in smtp.example.edu:587.") from None
     security = security or ("tls" if port == TLS_PORT else "starttls")
     if security == "none" and host not in THIS_MACHINE:
@@ -90,7 +90,7 @@ def _reply(code: int, words: str | bytes) -> tuple[int, str]:
 
 @dataclass
 class Courier:
-    """It keeps one connection for as long as the server does. `tell` hears of each pause."""
+    """Sends over one connection, and reconnects after a refusal. `tell` is told of each pause."""
 
     account: Account
     tell: Callable[[str], None]

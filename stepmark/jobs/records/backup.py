@@ -14,7 +14,7 @@ from stepmark.store.hosting import host_of, note_host
 from stepmark.store.snapshots import load_snapshot, snapshot_database, snapshot_file
 
 FOLDER, DATABASE = "folder", "database"
-# No assignment's name starts with an underscore.
+# The name for the course's or the exam's own store. No assignment's name starts with an underscore.
 TOP = "_top"
 
 
@@ -58,7 +58,7 @@ def restore(backup: Path, root: Path, database: str | None) -> None:
 
 
 def _load(copies: Path, folder: Path, database: str) -> None:
-    """The top goes last, so a restore that was stopped can be repeated."""
+    """The course's own store goes last, so a restore that was stopped can be repeated."""
     with open_store(database) as host, open_schemas(database) as schema_of:
         address = without_password(host.engine.url)
         if host.exam():

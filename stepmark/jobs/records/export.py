@@ -14,7 +14,7 @@ from stepmark.store.records import Student
 from stepmark.store.store import Store
 from stepmark.store.student_rows import rows_about
 
-# A token opens their pages, and a handle is how staff mark them without their name.
+# Left out: a token opens the student's pages, and a handle hides their name from markers.
 SECRET = {"token", "handle"}
 JSON_AS_TEXT = {"answers", "givens", "boxes", "receipt"}
 

@@ -17,7 +17,10 @@ from stepmark.store.store import Store
 
 @dataclass(frozen=True)
 class Holdings:
-    """Each is by assignment, even one that has left the course. The last, "", is the top."""
+    """Each is by assignment's name, and includes assignments that have left the course.
+
+    The last entry, named "", is the course itself or a lone exam.
+    """
 
     folders: dict[str, ExamFolder]
     stores: dict[str, Store]

@@ -13,12 +13,12 @@ from stepmark.store.student_rows import ids_of, sheets_held
 
 
 def known_in(store: Store, typed: str) -> Student | None:
-    """Even one who has left. Here 7 is never taken for 007."""
+    """Finds even a student who has left. The id must match, so 7 does not find 007."""
     return next((each for each in store.everyone() if id_key(each.id) == id_key(typed)), None)
 
 
 def find_student(holdings: Holdings, typed: str) -> Student:
-    """An id must mean one person everywhere, so a rename that is only half shared is refused."""
+    """Refuses if a rename is not yet pushed, since the id could then mean two people."""
     for name, store in holdings.stores.items():
         host = holdings.hosted.get(name.lower())
         if host and host.former_ids() != store.former_ids():

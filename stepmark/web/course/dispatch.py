@@ -23,7 +23,7 @@ _STAFF = re.compile(r"(?P<area>/staff)(?:/exams/(?P<name>[^/]+)(?P<rest>/.*)?|/.
 
 @dataclass(frozen=True)
 class Dispatch:
-    """It only finds the way. Each route still checks the link."""
+    """It only chooses the route. The route itself checks the link."""
 
     app: ASGIApp
     course: CourseSite
@@ -48,6 +48,7 @@ class Dispatch:
         return self.course.sites().get(name) if name else None
 
     def _issuer(self, token: str | None) -> Site | None:
+        """The assignment that gave out this link, before it joined the course."""
         if not token or find_link(self.course.store, token):
             return None
         return next((s for s in self.course.sites().values() if find_link(s.store, token)), None)

@@ -1,6 +1,6 @@
 """Opening a course to serve it, and moving it to PostgreSQL and back.
 
-There the course has the database's own tables, and each assignment has a schema.
+In PostgreSQL the course's tables are in the default schema, and each assignment has its own schema.
 """
 
 from collections.abc import Iterator
@@ -75,7 +75,7 @@ def _require_same_course(home: Store, host: Store) -> None:
 def push_course(
     session: CourseSession, database: str, keep: Side | None = None
 ) -> dict[str, Exchange]:
-    """The course's record goes last, so its servers never meet an assignment that is not there."""
+    """The course's store goes last, so that no server lists an assignment that is not there yet."""
     with open_store(database) as host, open_schemas(database) as schema_of:
         if host.exam():
             _require_same_course(session.store, host)

@@ -99,7 +99,7 @@ def _remember(
 
 
 router = APIRouter(prefix=COURSE)
-# Ours come first, and so take the place of the anonymous ones.
+# The first route that matches wins, so those that remember a try replace the anonymous ones.
 for _routes in (_own, routes.router):
     router.include_router(_routes, prefix="/s/{token}", dependencies=[Depends(_under_link)])
 

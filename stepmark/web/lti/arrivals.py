@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 def arrive(site: CourseSite, tool: "Tool", launch: Launch, is_own_tab: bool) -> Response:
     scope = tool.platform.scope
-    # One registration may serve a whole university, where many people teach some course.
+    # One registration may serve a whole university, and another course's teacher must not get in.
     if not launch.context or launch.context != tool.platform.context:
         context = launch.context if launch.role == "instructor" else ""
         return page("lti/unconnected", 403, context=context)

@@ -12,7 +12,7 @@ from stepmark.web.site import CourseSite
 if TYPE_CHECKING:
     from stepmark.course.lti.tool import Tool
 
-# Who is recorded as having done what follows from the LMS's word.
+# The name in the history for what a launch or the LMS's roster has changed.
 LMS = "the LMS"
 
 

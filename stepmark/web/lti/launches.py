@@ -27,6 +27,7 @@ from stepmark.web.site import CourseSite
 
 LOGIN, LAUNCH = "/lti/login", "/lti/launch"
 SECONDS_TO_LAUNCH = 600
+# A cookie that we set and then look for, to learn whether the browser keeps cookies here.
 PROBE = "stepmark-lti"
 
 router = APIRouter(dependencies=[ANYONE])
@@ -59,7 +60,7 @@ def launch(request: Request, site: TheCourse, fields: Fields) -> Response:
 
 
 def _for_the_lms(request: Request, site: CourseSite, respond: Callable[[], Response]) -> Response:
-    """A refusal can be framed too, or the LMS would show an empty box."""
+    """Lets the LMS frame the response. A refusal needs that too, or it shows as an empty box."""
     platform = platform_of(site.store)
     origins = platform.origins if platform else []
     try:
