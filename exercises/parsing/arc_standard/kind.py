@@ -1,6 +1,6 @@
 """Arc-standard parsing: derive the transitions for a tree, or run given transitions."""
 
-from functools import cache
+from functools import cache, lru_cache
 from random import Random
 from typing import Literal, Self
 
@@ -109,7 +109,7 @@ def _need(difficulty: Difficulty, system: System, root_on_stack: bool, task: str
     length = WORDS[difficulty]
     options = Options(system=system, root_on_stack=root_on_stack, task=task)
 
-    @cache
+    @lru_cache(maxsize=4096)
     def objection(heads: tuple[int, ...]) -> str:
         if not _must_wait(heads):
             return "with no word that must wait for its dependent"

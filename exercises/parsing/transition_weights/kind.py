@@ -1,6 +1,6 @@
 """Learning a transition parser's weights: score the moves, choose one, and update."""
 
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from random import Random
 from typing import NamedTuple, Self
 
@@ -273,7 +273,7 @@ PLANS = {"easy": Plan(4, 2, 3, 2), "medium": Plan(5, 3, 4, 2), "hard": Plan(7, 3
 
 @cache
 def _need(difficulty: Difficulty, root_on_stack: bool, argmax: Argmax) -> Need:
-    @cache
+    @lru_cache(maxsize=4096)
     def objection(heads: tuple[int, ...]) -> str:
         runs = stretches(EagerOracle(heads, root_on_stack), PLANS[difficulty], argmax)
         return "" if runs else "without a long enough run of forced moves"
