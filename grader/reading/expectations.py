@@ -22,7 +22,6 @@ from exercises.engine.shapes import (
     Shape,
     Trace,
     Writing,
-    numbered,
 )
 from exercises.engine.shapes.arc_fields import ARCS
 from exercises.engine.shapes.arc_rows import SCORED_ARCS
@@ -34,6 +33,7 @@ from exercises.engine.shapes.names import WORDS
 from exercises.engine.shapes.own_rows import OwnRows
 from exercises.engine.shapes.shape import Show
 from exercises.engine.shapes.writing import PROSE
+from exercises.numbering import numbered
 
 MOST_FIELDS = 1000
 
