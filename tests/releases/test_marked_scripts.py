@@ -1,6 +1,7 @@
 """Givens that an exam stored keep their key, and scripts keep the marks that they were given.
 
-`marked_scripts/` has a file for each kind, made by the first release from simulated students.
+`marked_scripts/` has a file for each kind, made from simulated students by the release that
+first had the kind.
 """
 
 import json
@@ -9,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import stepmark
+from tests.releases.observing import step_marks
 
 STORED = [
     pytest.param(path.stem, stored, id=f"{path.stem}-{stored['setting']}")
@@ -29,8 +31,8 @@ ONE_MOVE_IS_NO_EVIDENCE = {
 }
 
 
-def test_all_kinds_of_the_first_release_are_stored():
-    assert len({each.values[0] for each in STORED}) >= 19
+def test_all_released_kinds_are_stored():
+    assert len({each.values[0] for each in STORED}) >= 36
 
 
 @every_stored_problem
@@ -46,7 +48,4 @@ def test_a_script_keeps_its_marks(kind, stored):
         marks = stepmark.mark(problem, stored["key"] | script["unlike the key"])
         expected = dict(zip(marks.steps, script["marks"], strict=True))
         expected |= ONE_MOVE_IS_NO_EVIDENCE.get((kind, stored["setting"], script["student"]), {})
-        assert {
-            name: [step.verdict, round(step.score, 6), step.mistake]
-            for name, step in marks.steps.items()
-        } == expected, script["student"]
+        assert step_marks(marks) == expected, script["student"]

@@ -1,4 +1,4 @@
-"""For `record`: one student sits the exam in the browser, and a page of another's is scanned."""
+"""One student sits the exam in the browser, and a page of another's is scanned."""
 
 import time
 from pathlib import Path
@@ -13,6 +13,7 @@ from stepmark.store.pages import printed_sheet
 from stepmark.store.records import Stamp
 from tests.releases.observing import run
 from tests.support.handwriting import Hand, box_texts, written_pages
+from tests.support.scanned_scripts import sheet_of
 from tests.support.scanning import write_pile
 
 STAMP = Stamp.now("the instructor")
@@ -28,18 +29,23 @@ def sit_online(student, answers):
         drafts.save(*caller, None, {"q11.total:0,0": Change("1,5")})
 
 
-def sit_on_paper(student, problems, answers, question):
-    """Only the question's pages are scanned, to keep the store small."""
+def pages_of(student, texts, question):
+    """The pages that have the question's boxes, with the `texts` written in by a simulated hand."""
     with at_work_in(Path("exam")) as session:
-        (sheet,) = session.exam().sheets_of(session.exam().student(student))
+        sheet = sheet_of(session, student)
         layout = printed_sheet(session.store, sheet.code)[1][0].positions
         pdf = session.folder.sheet(sheet).read_bytes()
-    pages = written_pages(pdf, layout, box_texts(problems, answers), Hand(1))
+    pages = written_pages(pdf, layout, texts, Hand(1))
     numbers = {box["page"] for box in layout["boxes"] if box["question"] == question}
-    write_pile("pile.pdf", [pages[number - 1] for number in sorted(numbers)])
+    return [pages[number - 1] for number in sorted(numbers)]
+
+
+def sit_on_paper(student, problems, answers, question):
+    """Only the question's pages are scanned, to keep the store small."""
+    write_pile("pile.pdf", pages_of(student, box_texts(problems, answers), question))
     run("scan", "exam", "pile.pdf", status=1)  # The other pages are missing.
     with at_work_in(Path("exam")) as session:
-        boxes = read_paper(session.store, sheet.code).boxes
+        boxes = read_paper(session.store, sheet_of(session, student).code).boxes
         texts = box_texts({question: problems[question]}, answers)
         checks = [Check(b.scan, b.index, b.ink.text, texts.get(k, "")) for k, b in boxes.items()]
         assert not correct(session, checks, STAMP)
