@@ -3,13 +3,13 @@
 import io
 import re
 from collections.abc import Iterable
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from textwrap import wrap
 
 from pydantic_core import to_json
 
-from exercises.engine.blocks import Block, Text
+from exercises.engine.blocks import Block, Formula, Text
 from exercises.engine.plain_text import plain_text
 from templates.environment import render
 from templates.feedback import Feedback
@@ -62,7 +62,17 @@ def _paragraph(width: int, *parts: str | Text, lead: str = INDENT) -> str:
 
 
 def _blocks(width: int, blocks: Iterable[Block]) -> str:
-    console = TextConsole(out := io.StringIO(), width - len(INDENT))
-    for block in blocks:
-        console.print(drawn(block))
-    return "\n".join((INDENT + line).rstrip() for line in out.getvalue().splitlines())
+    return "\n".join(
+        line
+        for block in blocks
+        for line in (_kept_lines if isinstance(block, Text | Formula) else _lines)(width, block)
+    )
+
+
+def _lines(width: int, block: Block) -> list[str]:
+    TextConsole(out := io.StringIO(), width - len(INDENT)).print(drawn(block))
+    return [(INDENT + line).rstrip() for line in out.getvalue().splitlines()]
+
+
+# Most of a statement's paragraphs and formulas are the same for the whole class.
+_kept_lines = lru_cache(maxsize=256)(_lines)

@@ -1,13 +1,14 @@
 """Tables and matrices in the terminal. A wide one goes on below, so that no number is split."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import zip_longest
 
-from rich import box
 from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, RenderResult
-from rich.measure import Measurement, measure_renderables
-from rich.table import Table as RichTable
+from rich.measure import Measurement
+from rich.segment import Segment
 from rich.text import Text as RichText
 
 from exercises.engine.blocks import Matrix, Table
@@ -26,46 +27,69 @@ class FittedTable:
     style: str = "bold"
 
     def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
-        grids = map(self._grid, self._pieces(options.max_width))
-        return measure_renderables(console, options, list(grids))
+        width = max(_across(piece.values()) for piece in self._pieces(options.max_width))
+        return Measurement(width, width)
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        for index, columns in enumerate(self._pieces(options.max_width)):
-            yield from [RichText()] * bool(index)
-            yield self._grid(columns)
+        """Drawn line by line, since Rich's own tables took a third of the time of feedback."""
+        for index, widths in enumerate(self._pieces(options.max_width)):
+            yield from [Segment.line()] * bool(index)
+            for row in range(len(self._rows)):
+                yield from self._drawn(console, row, widths)
+                if row == 0:
+                    yield from (Segment("─" * _across(widths.values())), Segment.line())
 
-    def _cell(self, row: int, column: int) -> RichText:
-        cells = self.table.rows[row]
-        cell = cells[column] if column < len(cells) else ""
-        is_stressed = (row, column) in self.table.stressed
-        return RichText(self.mark + cell, self.style) if is_stressed else RichText(cell)
+    @cached_property
+    def _rows(self) -> list[list[str]]:
+        """The header is the first."""
+        header = self.table.header
+        rows = [[*row, *[""] * len(header)][: len(header)] for row in self.table.rows]
+        for row, column in self.table.stressed:
+            rows[row][column] = self.mark + rows[row][column]
+        return [list(header), *rows]
 
-    def _width(self, column: int) -> int:
-        cells = (self._cell(row, column).cell_len for row in range(len(self.table.rows)))
-        return max([cell_len(self.table.header[column]), *cells, 1]) + GAP
-
-    def _pieces(self, room: int) -> Iterator[Sequence[int]]:
-        """Each repeats the labels. A table of words wraps its cells instead."""
-        labels = [0] if any(row[0] for row in (self.table.header, *self.table.rows)) else []
-        piece = [*labels]
-        for column in range(1, len(self.table.header)):
-            is_full = sum(map(self._width, [*piece, column])) - GAP > room
+    def _pieces(self, room: int) -> Iterator[dict[int, int]]:
+        """The columns of each, with their widths. Each repeats the labels."""
+        widths = [max(1, *map(cell_len, column)) for column in zip(*self._rows, strict=True)]
+        labels = {0: widths[0]} if any(row[0] for row in self._rows) else {}
+        piece = dict(labels)
+        for column, width in enumerate(widths[1:], 1):
+            is_full = _across([*piece.values(), width]) > room
             if is_full and piece != labels and not self.table.wordy:
-                yield piece
-                piece = [*labels]
-            piece.append(column)
-        yield piece
+                yield _narrowed(piece, room)
+                piece = dict(labels)
+            piece[column] = width
+        yield _narrowed(piece, room)
 
-    def _grid(self, columns: Sequence[int]) -> RichTable:
-        table = self.table
-        grid = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
-        for column in columns:
-            left = table.wordy or column == 0
-            title = RichText(table.header[column])
-            grid.add_column(title, justify="left" if left else "right", overflow="fold")
-        for row in range(len(table.rows)):
-            grid.add_row(*(self._cell(row, column) for column in columns))
-        return grid
+    def _drawn(self, console: Console, row: int, widths: dict[int, int]) -> Iterator[Segment]:
+        cells = [_wrapped(console, self._rows[row][at], width) for at, width in widths.items()]
+        for line in zip_longest(*cells, fillvalue=""):
+            for index, ((column, width), text) in enumerate(zip(widths.items(), line, strict=True)):
+                is_stressed = (row - 1, column) in self.table.stressed
+                style = self.style if is_stressed else "none" if row else "bold"
+                spare = " " * (width - cell_len(text))
+                padded = text + spare if self.table.wordy or column == 0 else spare + text
+                yield Segment(" " * GAP * bool(index) + padded, console.get_style(style))
+            yield Segment.line()
+
+
+def _across(widths: Iterable[int]) -> int:
+    return sum(width + GAP for width in widths) - GAP
+
+
+def _narrowed(widths: dict[int, int], room: int) -> dict[int, int]:
+    """The widest columns give way, and their cells wrap."""
+    narrowed = dict(widths)
+    for _ in range(_across(widths.values()) - room):
+        widest = max(narrowed, key=narrowed.__getitem__)
+        narrowed[widest] = max(1, narrowed[widest] - 1)
+    return narrowed
+
+
+def _wrapped(console: Console, cell: str, width: int) -> list[str]:
+    if cell_len(cell) <= width and "\n" not in cell:
+        return [cell]
+    return [line.plain.rstrip() for line in RichText(cell).wrap(console, width, overflow="fold")]
 
 
 @dataclass(frozen=True)
