@@ -15,30 +15,15 @@ from tempfile import TemporaryDirectory
 import click
 
 import stepmark
+from benchmarks.printing import printing
 from benchmarks.timing import STEPMARK, Line, timed
 from benchmarks.whole_classes import Class, growth, marking, one_student
 
 CHECKOUT = Path(__file__).resolve().parents[1]
-ROWS = ("build", "draw", "mark", "one-student", "growth", "start")
+ROWS = ("print", "draw", "mark", "one-student", "growth", "start")
 
-PASSES = 8  # Before the build and again after it, since a shared machine's speed drifts.
-LEAST_SPEEDUP = 15
 MOST_MEDIAN_DRAW, MOST_SLOWEST_DRAW = 5, 100
 STARTS, MOST_TIMES_IMPORTS = 11, 2
-
-
-def building(baseline: Path, students: Class, folder: Path) -> list[Line]:
-    latex = ["pdflatex", "-interaction=batchmode", baseline.resolve()]
-    passes = [timed(folder, *latex).seconds for _ in range(PASSES)]
-    each = students.built.seconds / students.size
-    passes += [timed(folder, *latex).seconds for _ in range(PASSES)]
-    speedup = median(passes) / each
-    figure = f"{speedup:.1f} times as fast ({each * 1000:.1f} ms)"
-    work = f"Build {students.size:,} variants, per variant"
-    return [
-        Line("One pdflatex pass", f"{median(passes) * 1000:.0f} ms"),
-        Line(work, figure, f"{LEAST_SPEEDUP} or more", speedup >= LEAST_SPEEDUP),
-    ]
 
 
 def drawing(draws: int) -> list[Line]:
@@ -88,7 +73,7 @@ def starting(folder: Path) -> list[Line]:
 @click.command(help=__doc__)
 @click.argument("baseline", required=False, type=click.Path(exists=True, path_type=Path))
 @click.option("--row", "rows", multiple=True, type=click.Choice(ROWS), help="[default: all]")
-@click.option("--students", default=1000, show_default=True, help="The size of the class.")
+@click.option("--students", default=1000, show_default=True, help="In the rows after draw.")
 @click.option("--large", default=10_000, show_default=True, help="The size of the large class.")
 @click.option("--draws", default=1000, show_default=True, help="Of each kind and difficulty.")
 @click.option("--no-feedback", is_flag=True, help="Leave feedback out of the row on growth.")
@@ -101,8 +86,8 @@ def main(
     no_feedback: bool,
 ) -> None:
     rows = rows or ROWS
-    if "build" in rows and not baseline:
-        raise click.UsageError("The row on building needs BASELINE.tex.")
+    if "print" in rows and not baseline:
+        raise click.UsageError("The row on printing needs BASELINE.tex.")
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
     # The commands run in a temporary folder, and must be this checkout's.
     os.environ["PYTHONPATH"] = str(CHECKOUT)
@@ -113,7 +98,7 @@ def main(
         folder, met = Path(name), []
         usual = Class(folder / "usual", students)
         measure = {
-            "build": lambda: building(baseline, usual, folder),
+            "print": lambda: printing(baseline, folder),
             "draw": lambda: drawing(draws),
             "mark": lambda: marking(usual),
             "one-student": lambda: one_student(usual),
