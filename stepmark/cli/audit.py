@@ -33,11 +33,11 @@ UNFAIR = 1
 @click.option(
     "--difficulty",
     type=DIFFICULTY,
-    help="For a KIND.  [default: all three]",
+    help="Try a KIND at this difficulty only.  [default: all three]",
 )
 @kind_options
-@click.option("--markdown", is_flag=True, help="Print one Markdown table.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@click.option("--markdown", is_flag=True, help="Print the figures as one Markdown table.")
+@click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON.")
 def audit(
     subjects: tuple[str, ...],
     seeds: int,
@@ -114,7 +114,7 @@ def _proof_json(proof: "Proof") -> dict[str, Any]:
 
 
 def _is_exam_file(subject: str) -> bool:
-    """A question's own file has steps."""
+    """A TOML file with steps is a single question, not an exam."""
     from stepmark.files.text import read_settings
 
     is_settings = subject.lower().endswith((".toml", ".json"))

@@ -19,15 +19,16 @@ if TYPE_CHECKING:
 @exam_folder
 @click.argument("student", metavar="[ID]", required=False)
 @click.argument("number", metavar="[NUMBER]", type=int, required=False)
-@click.option("--reason", default="", help="For the record.")
+@click.option("--reason", default="", help="Why. It is kept in the history that `review` shows.")
 @decided_by
 def choose(
     folder: Path, student: str | None, number: int | None, reason: str, by: str | None
 ) -> None:
     """Say which of a student's submissions counts.
 
-    Paper may compete with a file or the browser, a spare with a named sheet, and changes that
-    arrived too late with what was handed in. All are kept, and you can choose again.
+    You are asked when a student has work from two sources: both a scanned sheet and a file, say, or
+    both a spare and their own sheet, or online changes that arrived too late. Every submission is
+    kept, and you can choose again.
 
     \b
     Examples:

@@ -15,9 +15,19 @@ from stepmark.name_list import listed
 @exam_folder
 @click.argument("code")
 @click.argument("student", metavar="[ID]", required=False)
-@click.option("--name", help="The name of a student who is not on the roster.")
-@click.option("--anyway", is_flag=True, help="Take a submission that names another exam's sheet.")
-@click.option("--undo", is_flag=True, help="Untie a spare, so that it is nobody's again.")
+@click.option(
+    "--name", help="Add a student who is not on the roster to the class, under this name."
+)
+@click.option(
+    "--anyway",
+    is_flag=True,
+    help="Assign a submission even though it gives the code of another exam's sheet.",
+)
+@click.option(
+    "--undo",
+    is_flag=True,
+    help="Take a spare sheet away from its student, so that it is nobody's again.",
+)
 @decided_by
 def assign(
     folder: Path,
@@ -28,10 +38,15 @@ def assign(
     undo: bool,
     by: str | None,
 ) -> None:
-    """Tie a spare sheet to the student who sat it.
+    """Say whose a spare sheet or an unmatched submission is.
 
-    CODE is at the foot of each of its pages. It may also be a code such as U1, under which
-    `grade` has kept a submission that matched nobody. To put a slip right, assign it again.
+    For a spare sheet, CODE is printed at the foot of each page. A submission that matched no
+    student has a code such as U1, which `grade` lists. If you chose the wrong student, run
+    `assign` again with the right one.
+
+    \b
+    Example:
+      stepmark assign midterm U1 007
     """
     if student is None and not undo:
         raise click.UsageError("Give the student's ID, or --undo.")
@@ -57,9 +72,13 @@ def assign(
     required=False,
 )
 @click.argument("students", metavar="[ID]...", nargs=-1)
-@click.option("--rest", is_flag=True, help="Everyone who has neither a script nor a status.")
-@click.option("--file", type=PATH, help="A spreadsheet with the columns id and status.")
-@click.option("--reason", default="", help="For the record.")
+@click.option(
+    "--rest", is_flag=True, help="Give the status to everyone who has no script and no status yet."
+)
+@click.option(
+    "--file", type=PATH, help="Read the statuses from a spreadsheet with the columns id and status."
+)
+@click.option("--reason", default="", help="Why. It is kept in the history that `review` shows.")
 @decided_by
 def attendance(
     folder: Path,
@@ -72,8 +91,8 @@ def attendance(
 ) -> None:
     """Record who was present, absent or excused.
 
-    A present student with no script shows as missing. An excused one gets no mark, unless they
-    sit a make-up.
+    A student who was present but has no script is listed as missing. An excused student gets no
+    mark, unless they sit a make-up.
 
     \b
     Examples:
@@ -100,10 +119,25 @@ def attendance(
 @click.argument("student", metavar="[ID]", required=False)
 @click.argument("item", metavar="[QUESTION[.STEP]]", required=False)
 @click.argument("score", metavar="[MARK]", required=False)
-@click.option("--reason", default="", help="Why. The student sees it.")
-@click.option("--clear", is_flag=True, help="Take an override back.")
-@click.option("--blank", type=PATH, metavar="FILE", help="List what waits for a mark, as CSV.")
-@click.option("--file", type=PATH, help="Take the marks from a spreadsheet.")
+@click.option(
+    "--reason",
+    default="",
+    help="Why, which the student sees. It is required when you change an automatic mark.",
+)
+@click.option(
+    "--clear", is_flag=True, help="Remove an override, so that the automatic mark counts again."
+)
+@click.option(
+    "--blank",
+    type=PATH,
+    metavar="FILE",
+    help="Write a spreadsheet of the answers that need a person's mark, for you to fill in.",
+)
+@click.option(
+    "--file",
+    type=PATH,
+    help="Set the marks from a spreadsheet, such as the one that --blank wrote.",
+)
 @decided_by
 def override(
     folder: Path,
@@ -117,6 +151,9 @@ def override(
     by: str | None,
 ) -> None:
     """Set a step's or a question's mark, or mark open questions.
+
+    Name a step as in q1.total, or a whole question as in q1. The gradebook, the report and the
+    student's feedback are then brought up to date. A released mark changes only with `regrade`.
 
     \b
     Examples:
@@ -159,7 +196,8 @@ def override(
 def release(folder: Path, by: str | None) -> None:
     """Freeze the marks, so that only a regrade can change them.
 
-    Scripts that are pending, or not yet in, stay open. Run it again once they are marked.
+    It leaves out any script that is not yet in, or that still needs a person's mark. Run it again
+    once those are marked.
     """
     from datetime import UTC, datetime
 
@@ -182,15 +220,17 @@ def release(folder: Path, by: str | None) -> None:
 @click.command()
 @exam_folder
 @click.argument("exam_file", metavar="[EXAM.toml]", type=PATH, required=False)
-@click.option("--apply", is_flag=True, help="Make the changes, and not only show them.")
-@click.option("--reason", default="", help="For the record.")
+@click.option("--apply", is_flag=True, help="Make the changes. Without it, they are only shown.")
+@click.option("--reason", default="", help="Why. It is kept in the history that `review` shows.")
 @decided_by
 def regrade(folder: Path, exam_file: Path | None, apply: bool, reason: str, by: str | None) -> None:
     """Show how marks would change, and with --apply change them.
 
-    First edit EXAM.toml: a question's points, step_weights or `dropped = true`, or the exam's
-    follow_through, working or submission. Overrides are kept. With no EXAM.toml, released marks
-    catch up with later overrides, submissions and versions of stepmark.
+    To change how the exam is marked, edit EXAM.toml first. For example, change a question's points,
+    or give it `dropped = true`. Overrides are kept.
+
+    With no EXAM.toml, it brings released marks up to date with the overrides, submissions and
+    upgrades of stepmark that have come since.
     """
     from stepmark.course.late_days import settle_course_of
     from stepmark.review.history import moves
@@ -229,7 +269,10 @@ def regrade(folder: Path, exam_file: Path | None, apply: bool, reason: str, by: 
 @exam_folder
 @click.argument("student", metavar="ID")
 def review(folder: Path, student: str) -> None:
-    """Show one student's answers, marks and history."""
+    """Show one student's answers, marks and history.
+
+    The history lists each submission and decision, with who made it and when. Nothing is changed.
+    """
     from stepmark.exam.built_exam import at_work_in
     from stepmark.exam.class_marks import class_marks
     from stepmark.exam.scripts import contest_of

@@ -17,24 +17,36 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("kinds", nargs=-1, metavar="[KIND]...")
-@click.option("--seed", type=int, help="Bring back a problem, as in `show`, or a mock exam.")
+@click.option(
+    "--seed",
+    type=int,
+    help="Get the same problem or mock exam again. A seed gives the same problem as in `show`.",
+)
 @click.option(
     "--difficulty",
     type=DIFFICULTY,
-    help="The size of the problems.  [default: by your record; medium with --seed]",
+    help="The size of the problems.  [default: chosen from your history; medium with --seed]",
 )
 @click.option(
     "--count",
     type=click.IntRange(min=1),
-    help="Stop after this many.  [default: when you quit; one with --seed or --worked]",
+    help="Stop after this many problems.  [default: when you quit; one with --seed or --worked]",
 )
 @kind_options
 @click.option("--worked", is_flag=True, help="Step through a solved example.")
-@click.option("--stats", is_flag=True, help="Show mastery, recurring mistakes and what is due.")
+@click.option(
+    "--stats",
+    is_flag=True,
+    help="Show how well you know each kind, your recurring mistakes, and what is due for practice.",
+)
 @click.option(
     "--exam", type=click.Path(path_type=Path), metavar="FILE", help="Sit a mock exam from FILE."
 )
-@click.option("--trust", is_flag=True, help="Run the Python that --exam names, without asking.")
+@click.option(
+    "--trust",
+    is_flag=True,
+    help="If the mock exam has kinds written in Python, run them without asking first.",
+)
 def drill(
     kinds: tuple[str, ...],
     seed: int | None,
@@ -46,7 +58,9 @@ def drill(
     exam: Path | None,
     trust: bool,
 ) -> None:
-    """Practise in the terminal. With no KIND, it picks what is due.
+    """Practise in the terminal.
+
+    With no KIND, it picks the kinds that your history says are due for practice.
 
     \b
     Examples:

@@ -23,7 +23,9 @@ if TYPE_CHECKING:
     from stepmark.exam.built_exam import ExamSession
 
 exam_folder = click.argument("folder", metavar="DIR", type=PATH)
-decided_by = click.option("--by", metavar="NAME", help="Who decides.  [default: your login]")
+decided_by = click.option(
+    "--by", metavar="NAME", help="The name to record with this decision.  [default: your login]"
+)
 
 
 def collect_seldom() -> None:

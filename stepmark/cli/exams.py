@@ -61,13 +61,18 @@ def demo(folder: Path, term: bool) -> None:
 @click.command()
 @click.argument("folder", metavar="[DIR]", type=PATH, default=".")
 @click.option(
-    "--templates", is_flag=True, help="Only copy the templates to DIR/my-templates, to edit."
+    "--templates",
+    is_flag=True,
+    help="Copy the built-in templates to DIR/my-templates for you to edit, and write no exam.",
 )
 @click.option(
     "--course", is_flag=True, help="Write a course.toml and two homeworks instead of exam.toml."
 )
 def init(folder: Path, templates: bool, course: bool) -> None:
-    """Write a commented exam.toml and a sample roster.csv."""
+    """Write a commented exam.toml and a sample roster.csv.
+
+    They go in DIR, or in the current folder. Edit both, and then run `stepmark build`.
+    """
     if course and templates:
         raise click.UsageError("Give --course or --templates, but not both.")
     if course:
@@ -105,40 +110,84 @@ def _known_encoding(_: click.Context, __: click.Parameter, name: str | None) -> 
 
 
 id_column_option = click.option(
-    "--id-column", metavar="HEADER", help="The roster's column of ids, if it is not recognised."
+    "--id-column",
+    metavar="HEADER",
+    help="The heading of the roster's column of ids, if it is not recognised.",
 )
 encoding_option = click.option(
-    "--encoding", callback=_known_encoding, help="The roster's, if not UTF-8, UTF-16 or cp1252."
+    "--encoding",
+    callback=_known_encoding,
+    help="The roster's text encoding, if it is not UTF-8, UTF-16 or cp1252.",
 )
 
 
 @click.command()
 @click.argument("exam", metavar="EXAM.toml", type=PATH)
-@click.option("--roster", type=PATH, help="The class list: your LMS's export, or id,name,email.")
 @click.option(
-    "--variants", type=click.IntRange(1), metavar="N", help="Make N unnamed sheets, 001 onward."
+    "--roster",
+    type=PATH,
+    help="The class list: your LMS's export, or a spreadsheet with id, name and email.",
 )
-@click.option("--out", "folder", required=True, type=PATH, metavar="DIR", help="The exam folder.")
+@click.option(
+    "--variants",
+    type=click.IntRange(1),
+    metavar="N",
+    help="With no roster, make N unnamed sheets, numbered from 001.",
+)
+@click.option(
+    "--out",
+    "folder",
+    required=True,
+    type=PATH,
+    metavar="DIR",
+    help="The exam folder to make or update.",
+)
 @click.option("--no-keys", is_flag=True, help="Skip the worked keys, which is faster.")
 @click.option("--preview", is_flag=True, help="Print three sheets with keys, and issue nothing.")
 @id_column_option
 @click.option(
-    "--name-column", multiple=True, metavar="HEADER", help="Its names. Repeat it to join columns."
+    "--name-column",
+    multiple=True,
+    metavar="HEADER",
+    help="The heading of the roster's column of names. Give it twice to join first and last names.",
 )
 @encoding_option
 @click.option(
-    "--spares", type=click.IntRange(0, 1000), default=0, metavar="N", help="Have N unnamed spares."
+    "--spares",
+    type=click.IntRange(0, 1000),
+    default=0,
+    metavar="N",
+    help="Also print unnamed spare sheets, up to N in all. `assign` ties one to its student.",
 )
-@click.option("--make-up", multiple=True, metavar="IDS", help="Give these students fresh problems.")
-@click.option("--redraw", multiple=True, metavar="QUESTION", help="Draw this question again.")
-@click.option("--split-by", metavar="COLUMN", help="Make print files for each room, or the like.")
+@click.option(
+    "--make-up",
+    multiple=True,
+    metavar="IDS",
+    help="Print make-up sheets, with new problems, for these students, as in 007,012.",
+)
+@click.option(
+    "--redraw",
+    multiple=True,
+    metavar="QUESTION",
+    help="Give everyone who has not handed in a new problem for this question, such as q2.",
+)
+@click.option(
+    "--split-by",
+    metavar="COLUMN",
+    help="Make separate print files and a sign-in list for each value of this roster column, "
+    "such as room.",
+)
 @click.option(
     "--impose",
     type=click.Choice(["booklet", "two-up"]),
-    help="Set the print files as folded booklets, or two pages to a side.",
+    help="Lay out the print files as folded booklets, or with two pages to a side.",
 )
 @click.option(
-    "--same-person", multiple=True, metavar="IDS", help="Accept these students' new name and email."
+    "--same-person",
+    multiple=True,
+    metavar="IDS",
+    help="Confirm that these ids are still the same people, although their name or email has "
+    "changed.",
 )
 def build(
     exam: Path,
@@ -159,9 +208,13 @@ def build(
 ) -> None:
     """Issue and print one variant per student.
 
-    Run it again to add a late student, to reprint corrected wording, or to finish an interrupted
-    build. Problems that are already issued never change. Given a course file, it builds each
-    assignment in a folder of its own.
+    Give either --roster or --variants. Run it again to add a late student, to reprint corrected
+    wording, or to finish an interrupted build. Problems that are already issued never change.
+    Given a course file, it builds each assignment in a folder of its own.
+
+    \b
+    Example:
+      stepmark build exam.toml --roster roster.csv --out midterm
     """
     if (roster and variants) or not (roster or variants or preview):
         raise click.UsageError("Give either --roster FILE or --variants N.")
@@ -231,7 +284,8 @@ def build(
 def check(file: Path) -> None:
     """Tell a student whether their answer file is readable.
 
-    Shows how each answer is read. It has no key, so it cannot say whether an answer is right.
+    Shows how each answer in FILE is read, and names any that cannot be. It has no key, so it cannot
+    say whether an answer is right.
     """
     from stepmark.exam.answer_check import check as check_file
 
@@ -252,15 +306,25 @@ def check(file: Path) -> None:
 @click.command()
 @click.argument("folder", metavar="DIR", type=PATH)
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=PATH)
-@click.option("--json", "as_json", is_flag=True, help="Print every mark as JSON.")
-@click.option("--no-feedback", is_flag=True, help="Skip students' feedback, which is much faster.")
+@click.option(
+    "--json", "as_json", is_flag=True, help="Print every mark as JSON, in place of the summary."
+)
+@click.option(
+    "--no-feedback",
+    is_flag=True,
+    help="Make no feedback files, which is much faster. Any that are out of date are removed.",
+)
 def grade(folder: Path, paths: tuple[Path, ...], as_json: bool, no_feedback: bool) -> None:
-    """Take in submissions, and mark all that the exam holds.
+    """Take in submissions, and mark the whole class.
 
     Each PATH is an answer file (.txt), JSON, a spreadsheet or an online form's responses (.csv,
     .tsv, .xlsx), or a folder or zip of them, such as your LMS's bulk download. A student's last
     submission counts, unless the exam file says otherwise. Grading the same files twice changes
-    nothing. For a course, it grades every assignment and writes the term's gradebook.
+    nothing.
+
+    It writes the gradebook, the class report and each student's feedback to DIR/results. With no
+    PATH, it only brings those up to date. For a course, it grades every assignment and writes the
+    term's gradebook.
     """
     from stepmark.course.folder import is_course
     from stepmark.exam.answer_files import scripts_in

@@ -10,7 +10,12 @@ from exercises.engine.difficulty import DIFFICULTIES
 DIFFICULTY = click.Choice(DIFFICULTIES, case_sensitive=False)
 
 kind_options = click.option(
-    "-o", "--option", "options", multiple=True, metavar="NAME=VALUE", help="An option of the kind."
+    "-o",
+    "--option",
+    "options",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help="Set one of the kind's options, which `stepmark kinds` lists. Repeat it for more.",
 )
 
 

@@ -86,7 +86,7 @@ def main() -> None:
 
     Try `stepmark demo`, then `stepmark init` for an exam of your own. Students: `stepmark drill`.
 
-    Exit status: 0 done, 1 done but some input was set aside, 2 nothing done.
+    The exit status is 0 if all was done, 1 if some input was set aside, and 2 if nothing was done.
     """
 
 

@@ -11,10 +11,17 @@ from stepmark.cli.output import PATH, say
 
 @click.command()
 @click.argument("file", metavar="FILE.toml", type=PATH)
-@click.option("--port", type=click.IntRange(0, 65535), default=0, help="By default, any free one.")
-@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=0,
+    help="The port to serve the page on.  [default: any free one]",
+)
+@click.option(
+    "--no-browser", is_flag=True, help="Print the page's address, and do not open a browser."
+)
 def preview(file: Path, port: int, no_browser: bool) -> None:
-    """Show a sheet and its key, and redraw them on each save.
+    """Show a sheet and its key in the browser, redrawn whenever you save.
 
     FILE is an exam or a question of your own. Nothing is issued, and no file is written.
     """

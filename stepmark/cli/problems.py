@@ -14,9 +14,12 @@ from stepmark.cli.kind_options import DIFFICULTY, check_own_question, kind_optio
 
 @click.command()
 @click.argument("words", nargs=-1)
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@click.option("--json", "as_json", is_flag=True, help="Print the list as JSON.")
 def kinds(words: tuple[str, ...], as_json: bool) -> None:
-    """List the kinds of question and their options. WORDS, such as Viterbi, narrow the list."""
+    """List the kinds of question and their options.
+
+    With WORDS, such as Viterbi, it lists only the kinds that mention all of them.
+    """
     from exercises.catalogue import kinds_by_topic
     from exercises.engine.givens import Conventions
 
@@ -82,11 +85,13 @@ def _options_of(model: Any) -> dict[str, Any]:
     help="The size of the problem.",
 )
 @click.option(
-    "--givens", type=click.Path(path_type=Path), help="Your own numbers, as TOML or JSON."
+    "--givens",
+    type=click.Path(path_type=Path),
+    help="Take the problem's numbers from this TOML or JSON file, in place of a random draw.",
 )
 @kind_options
-@click.option("--solution", is_flag=True, help="Work every step.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@click.option("--solution", is_flag=True, help="Also show the worked solution.")
+@click.option("--json", "as_json", is_flag=True, help="Print the problem as JSON.")
 def show(
     kind: str,
     seed: int | None,
@@ -97,6 +102,8 @@ def show(
     as_json: bool,
 ) -> None:
     """Show one problem in the terminal.
+
+    KIND is a name from `stepmark kinds`, or the file of a question or kind of your own.
 
     \b
     Examples:

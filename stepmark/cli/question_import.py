@@ -10,7 +10,13 @@ from stepmark.cli.output import PATH, SOME_SET_ASIDE, command_line, say, warn
 
 @click.command("import")
 @click.argument("banks", metavar="FILE...", nargs=-1, required=True, type=PATH)
-@click.option("--out", type=PATH, default="questions", show_default=True, help="Their folder.")
+@click.option(
+    "--out",
+    type=PATH,
+    default="questions",
+    show_default=True,
+    help="The folder to write the questions to.",
+)
 def import_questions(banks: tuple[Path, ...], out: Path) -> None:
     """Turn questions in Moodle XML or GIFT into TOML files of your own.
 

@@ -36,8 +36,10 @@ def scan(folder: Path, paths: tuple[Path, ...], as_json: bool) -> None:
     """Read scanned sheets, and mark them.
 
     Each FILE is a PDF, TIFF, JPEG, PNG or HEIC, or a folder or zip of them. Pages may come in any
-    order, any way up, and two to a side. Scanning a file or a page again changes nothing. What
-    needs a person waits on the pages of `stepmark serve`.
+    order, any way up, and two to a side. Scanning a file or a page again changes nothing.
+
+    A box that could not be read with confidence waits for you. To check those, run `stepmark serve`
+    and open your link.
     """
     require_extra("scan")
     from stepmark.exam.workers import Workers

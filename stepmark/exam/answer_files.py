@@ -27,11 +27,12 @@ MOST_FILES_COUNTED = 500
 
 def scripts_in(paths: Iterable[Path]) -> int:
     """A guess from the files' sizes alone, for deciding whether to start workers."""
-    files = (each for path in paths for each in (path.rglob("*") if path.is_dir() else [path]))
+    entries = (each for path in paths for each in (path.rglob("*") if path.is_dir() else [path]))
     return sum(
-        1 if file.suffix.lower() in TEXT_SUFFIXES else 1 + file.stat().st_size // BYTES_PER_SCRIPT
-        for file in islice(files, MOST_FILES_COUNTED)
-        if file.is_file()
+        1 + each.stat().st_size // BYTES_PER_SCRIPT
+        if each.is_file() and each.suffix.lower() not in TEXT_SUFFIXES
+        else 1  # An answer file, or a folder, of which Moodle makes one for each student.
+        for each in islice(entries, MOST_FILES_COUNTED)
     )
 
 
@@ -82,7 +83,11 @@ def as_typed(
     doubts: dict[str, str],
     workers: Workers,
 ) -> Iterator[Attempt | SetAside]:
-    """`whose` gives the id to file one under. `doubts` gets what to say should its order matter."""
+    """Each submission in the files, not yet matched to a student or a sheet.
+
+    `whose` gives the id that it claims. `doubts` gains a warning, by source, for each row whose
+    time could not be read for sure.
+    """
     for path in paths:
         files = []
         for each in students_files(gather([path], skip=lambda at: (at / STORE_NAME).exists())):

@@ -19,10 +19,11 @@ def _latest(attempts: Sequence[Attempt]) -> Attempt:
 
 
 def oldest_first(attempts: Sequence[Attempt]) -> list[Attempt]:
-    """Those of one age keep the order that they were given in.
+    """Sorted by time. Submissions with the same time keep the order that they were given in.
 
-    A file in an LMS's zip bears the time of the download, so one sender's files share out their
-    times again: by the LMS's own numbering, and then by the version in their names.
+    A file in an LMS's zip bears the time of the download, not of the upload. So one sender's files
+    are ordered by the LMS's own numbering and then by the version in their names, as in
+    `answers-2`, and their times are dealt out again in that order.
     """
     groups: dict[object, list[int]] = defaultdict(list)
     for at, attempt in enumerate(attempts):
@@ -47,10 +48,11 @@ def _rank(attempt: Attempt) -> tuple[float, int, float]:
 def new_attempts(
     arrived: Sequence[Attempt], held: Mapping[str, Sequence[Attempt]]
 ) -> list[Attempt]:
-    """Answers that are already held are not taken again, so grading twice changes nothing.
+    """The attempts to store. Answers that are already held are left out.
 
-    The order of intake says which is last. So where an older submission turns up after a newer
-    one, the newer one follows it again, as the very object that `held` has.
+    The store takes the last one stored to be the latest. So if Monday's file turns up after
+    Tuesday's was taken in, Tuesday's is stored again after it. That one is the very object that
+    `held` has, so a caller can tell that it is not new.
     """
     by_student: dict[str, list[Attempt]] = defaultdict(list)
     for attempt in arrived:
@@ -65,7 +67,7 @@ def new_attempts(
 
 
 def _is_in_series(attempt: Attempt, batch: Sequence[Attempt]) -> bool:
-    """A scan or a late change is a rival to the files, and so has no place in their order."""
+    """A scan or a late change competes with the files, and is not put in order among them."""
     is_rival = attempt.is_scanned or attempt.is_late
     return not is_rival or any(each.source == attempt.source for each in batch)
 
@@ -86,9 +88,9 @@ def _new(batch: Sequence[Attempt], held: Sequence[Attempt]) -> list[Attempt]:
 def _fresh(
     batch: Sequence[Attempt], held: Sequence[Attempt]
 ) -> tuple[list[Attempt], list[Attempt]]:
-    """Those with new answers, and those that no receipt shows to have been read before.
+    """Two lists: the attempts with new answers, and those whose LMS receipt has not been seen.
 
-    Answers that stand twice in one download are two submissions, since either may count.
+    If one download has the same answers in two rows, both are new, since either may count.
     """
     copies = Counter(map(content, held))
     ages = {content(attempt): attempt.modified for attempt in reversed(held)}
@@ -121,7 +123,10 @@ def _identity(attempt: Attempt) -> tuple[str, str]:
 def _goes_back(
     last: Attempt, batch: Sequence[Attempt], held: Sequence[Attempt], fresh: Sequence[Attempt]
 ) -> bool:
-    """A student may return to earlier answers, but a pile that is read again changes nothing."""
+    """Whether the student has really gone back to answers that they handed in before.
+
+    Grading an old download a second time looks much the same, but must change nothing.
+    """
     current = _latest([*held, *fresh])
     if not last.answers or content(last) == content(current):
         return False

@@ -190,7 +190,7 @@ def _record(
     exam_file: Path,
     folder: ExamFolder,
 ) -> tuple[ExamRecord, list[str]]:
-    """The exam as it will be stored, with what to tell of it; or a refusal."""
+    """The exam as it will be stored, and any warnings. Refuses a change that is not allowed."""
     if (stored := store.exam()) is None:
         fields = definition.model_dump(mode="json")
         record = ExamRecord(exam_code(definition, seed), digest("seed", seed), fields)
@@ -218,14 +218,14 @@ def _record(
 
 
 def _may_hold_work(store: Store) -> bool:
-    """Once an exam is pushed, its answers arrive elsewhere."""
+    """A pushed exam may have answers in its database that this folder has not seen."""
     return bool(store.with_work() or store.unmatched() or host_of(store))
 
 
 def _check_owners(
     listed: Sequence[Student], known: Sequence[Student], wishes: Wishes, store: Store
 ) -> list[str]:
-    """Marks go by id, so an id may pass to another person only while there is no work."""
+    """Marks belong to an id, so the roster may give it to someone else only before any work."""
     vouched = set(map(id_key, wishes.same_person))
     doubted = [student for student in listed if id_key(student.id) not in vouched]
     if not (changes := name_list.listed(list(changed_owners(doubted, known)))):

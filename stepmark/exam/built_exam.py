@@ -57,7 +57,7 @@ class BuiltExam:
         return dict(by_student)
 
     def sheets_of(self, student: Student) -> list[Sheet]:
-        """The one that the student is likeliest to sit comes last."""
+        """The main sheet first, then spares, then a make-up. The last is likeliest to be sat."""
         return self._by_student.get(student.id, [])
 
     @cached_property
@@ -85,7 +85,7 @@ class BuiltExam:
         return renamed | found
 
     def find_student(self, typed: str) -> Student | None:
-        """By id, even if a spreadsheet has dropped its zeros, so long as only one fits."""
+        """By id. `7` finds 007, whose zeros a spreadsheet has dropped, unless 07 fits too."""
         return self._by_id.get(id_key(typed)) or self._by_id.get(without_zeros(typed))
 
     @cached_property

@@ -58,7 +58,11 @@ def revised(stored: ExamRecord, new: Definition) -> ExamRecord:
 
 
 def moved_wording(old: Definition, new: Definition) -> list[str]:
-    """Answers go by a question's id, and a default id goes by its place in the file."""
+    """Finds questions that seem to have swapped places.
+
+    Answers are stored by question id, and a default id such as q2 comes from the place in the file.
+    So swapping two essays would put each one's answers under the other.
+    """
     before, moves = {question.id: _wording(question) for question in old.questions}, []
     after = {question.id: _wording(question) for question in new.questions}
     changed = [name for name in after if after[name] != before[name]]

@@ -53,7 +53,7 @@ def remove(session: ExamSession, typed: str, stamp: Stamp) -> str:
 
 
 def take_back(store: Store, listed: Sequence[Student], stamp: Stamp) -> None:
-    """Those who were removed, and are on the roster again, have their old sheets."""
+    """Students who were removed, and are on the roster again, return with their old sheets."""
     keys = {id_key(student.id) for student in listed}
     back = [each for each in sorted(store.removed()) if id_key(each) in keys]
     store.decide([Decision("return", each, {}, "", stamp) for each in back])
@@ -64,7 +64,7 @@ def _named(student: Student) -> str:
 
 
 def _delete_files(session: ExamSession, exam: BuiltExam, student: Student) -> None:
-    """Files under an id that is no longer theirs might be sent to someone else."""
+    """Left under the old id, these files might be sent to whoever has that id next."""
     folder = session.folder
     text, pdf = folder.feedback_files(student.id)
     paths = [text, pdf, pdf.with_name(f"{file_stem(student.id)}.pages.pdf")]

@@ -188,7 +188,7 @@ def packed_results(
 
 
 def _marked(definition: Definition, case: Case, in_full: bool) -> Result:
-    return replace(mark_case(definition, case, in_full), basis=basis_of(case))
+    return replace(mark_case(definition, case, in_full=in_full), basis=basis_of(case))
 
 
 def _tally(definition: Definition, case: Case, result: Result) -> Tally:

@@ -43,7 +43,7 @@ def _version(part: object) -> str:
 
 
 def record_push(home: Store, host: Store, stamp: Stamp) -> list[str]:
-    """Gives the parts that it will change. A first push is `based_on` nothing."""
+    """Records what a push will change, and gives the names of the parts that it overwrites."""
     theirs, changed = _parts(host), dict[str, str]()
     for name, part in _parts(home).items():
         if part != theirs.get(name):
@@ -55,7 +55,7 @@ def record_push(home: Store, host: Store, stamp: Stamp) -> list[str]:
 
 
 def record_change(store: Store, part: str, stamp: Stamp) -> None:
-    """Before a server changes a setting itself, so that no folder's push undoes it unawares."""
+    """Call it before a server changes a setting, so that a later push does not undo the change."""
     details = {"push": uuid4().hex, "based_on": {part: _version(_definition(store)[part])}}
     store.decide([Decision("push", None, details, "", stamp)])
 
@@ -105,7 +105,7 @@ def _take(home: Store, host: Store, parts: Parts) -> None:
 
 
 def settled_spares(home: Store, host: Store) -> dict[str, str | None]:
-    """Each spare's holder, by whichever side has tied or untied it since they last met."""
+    """Who holds each spare sheet, according to whichever side assigned it since the last merge."""
     ours, theirs = (store.decisions_to("assign", "untie") for store in (home, host))
     moved_here = {each.details["sheet"] for each in ours if each not in theirs}
     moved_there = {each.details["sheet"] for each in theirs if each not in ours}

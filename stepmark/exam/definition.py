@@ -123,10 +123,11 @@ class QuestionFields(BaseModel):
 
 
 class Question(QuestionFields):
-    """Neither `options` nor `givens` holds defaults, so that new options change no old exam.
+    """A question as it is stored.
 
+    `options` and `givens` leave out default values, so that a new option changes no old exam.
     `picture` is an open question's image, in base 64, and `images` are those that its Markdown
-    names. `markup` is the exam's.
+    names. `markup` is copied from the exam.
     """
 
     options: dict[str, Any] = Field(default_factory=dict)
@@ -284,7 +285,7 @@ class Settings(BaseModel):
 
     @property
     def links_open_the_exam(self) -> bool:
-        """If not, they show only feedback, so that a paper exam cannot be read ahead of time."""
+        """If not, links show only feedback, so that a paper exam cannot be read in advance."""
         return self.online is not None or self.version == 1
 
 
@@ -302,7 +303,7 @@ class Definition(Settings):
     folder: Path = Field(Path(), exclude=True)
 
     def shown(self, instructions: str) -> str:
-        """The exam's or a section's, for a template."""
+        """The instructions of the exam or of a section, ready for a template."""
         return prose(instructions, self.markup, _decoded(self.images))
 
     @property
@@ -340,7 +341,7 @@ class Definition(Settings):
         return [sheet for sheet in sheets if question.id in sheet.problems] if is_pooled else sheets
 
     def samples(self, question: Question, sheets: Sequence[Sheet]) -> list[Sheet]:
-        """The oldest and the newest sheet with the question, between which a redraw may lie."""
+        """The oldest and the newest sheet that have the question. A redraw may make them differ."""
         having = self.sheets_with(question, sheets)
         return [*having[:1], *having[-1:]]
 

@@ -90,7 +90,10 @@ def _as_kept(raw: Attempt) -> tuple[str, str]:
 
 
 def _mends(raw: Attempt, twin: Attempt, held: Mapping[str, Sequence[Attempt]]) -> bool:
-    """Whether `twin` is `raw` handed in again with its id put right, and not a classmate's work."""
+    """Whether `twin` is `raw` handed in again with the id corrected.
+
+    The two have the same answers, but `twin` might only be a classmate's identical work.
+    """
     is_new = content(twin) not in map(content, held.get(twin.student, ()))
     sender = origin_of(raw.source).sender
     return raw.source == twin.source or (is_new and sender in ("", origin_of(twin.source).sender))

@@ -39,7 +39,7 @@ def unmatched_code(number: int) -> str:
 
 @dataclass
 class Matcher:
-    """`held` are the submissions already in the store. Remarks gather in the two lists."""
+    """`held` are the submissions already in the store. `set_aside` and `notes` collect messages."""
 
     exam: BuiltExam
     held: Mapping[str, Sequence[Attempt]]
@@ -61,7 +61,7 @@ class Matcher:
 
     @cached_property
     def _common_steps(self) -> dict[str, dict[str, str]]:
-        """A built-in kind's form depends on its options alone, which spares solving each sheet."""
+        """The step names that every sheet shares, by question, which spares solving each sheet."""
         sheets = self.exam.sheets
         if any(sheet.replaces for sheet in sheets):
             return {}
@@ -126,7 +126,7 @@ class Matcher:
     def _require_one_student(
         self, raw: Attempt, origin: Origin, senders: Sequence[Student]
     ) -> None:
-        """Only in an LMS's download are several senders a group."""
+        """Refuses a row whose columns name different students. An LMS's group upload is allowed."""
         ids = [] if self.exam.find_student(raw.student) else raw.student.split(_OR)
         for named in (
             list(filter(None, map(self.exam.find_student, ids))),
@@ -206,7 +206,10 @@ class Matcher:
         )
 
     def _as_named(self, attempt: Attempt, named: Sheet) -> Sheet:
-        """A student may sit one sheet, and type into the answer file of another."""
+        """The sheet that the submission names, with a note if it would earn more on another.
+
+        A student may sit a make-up, and type their answers into the main sitting's answer file.
+        """
         for earlier in self.held.get(attempt.student, ()):
             is_same_sheet = named.code in (earlier.sheet, earlier.moved_from)
             if is_same_sheet and earlier.answers == attempt.answers:

@@ -25,7 +25,10 @@ class NewCost(NamedTuple):
 def require_known_mistakes(
     definition: Definition, place: Path | str, seen: Mapping[str, Collection[str]]
 ) -> None:
-    """`seen` has, by question, the names that are known to be sound already."""
+    """Refuses a cost for a misconception that the question does not have.
+
+    `seen` has, by question, the names that are already known to exist.
+    """
     for question in definition.questions:
         known = set(seen.get(question.id, ()))
         coming = _mistakes_of(question, definition.folder)
@@ -74,7 +77,7 @@ def _with_share(question: Question, name: str, share: float | None) -> Question:
 
 
 def with_costs_kept(stored: Definition, from_file: Definition) -> Definition:
-    """A cost that was set in the report stands until the exam file says something new of it."""
+    """A cost that was set in the report stands until the exam file's cost for it is changed."""
     now = {question.id: question.mistake_costs for question in from_file.questions}
     for question in stored.questions:
         for name, was in question.costs_in_file.items():

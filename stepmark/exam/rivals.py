@@ -1,8 +1,9 @@
 """Which of a student's submissions counts, and when a person must be asked.
 
-Files, the browser and a student's own photographs make one series, in which the exam's `submission`
-rule picks. Anything else is a rival to that pick: a sheet that staff scanned, work on a spare, or
-changes that arrived too late.
+Files, the browser and a student's own photographs form one series, from which the exam's
+`submission` rule picks the last, the first or the best. A sheet that staff scanned, work on a spare
+sheet, and changes that arrived too late each form a series of their own. If two series give
+different answers they are rivals, and staff must choose between them.
 """
 
 from collections import defaultdict
@@ -31,7 +32,7 @@ class Contest:
 
     @cached_property
     def counted(self) -> Work | None:
-        """What staff chose. Until they do, paper, and otherwise whatever came in first."""
+        """The one that staff chose. Until then, paper counts, or else the earliest series."""
         if self.is_chosen:
             return self._chosen
         return next((self._pick(s) for s in self._series if not s[0].attempt.is_late), None)
@@ -49,7 +50,7 @@ class Contest:
 
     @property
     def is_open(self) -> bool:
-        """A choice settles only the rivals that its maker saw."""
+        """Whether staff must choose. A rival that came in after their choice asks them again."""
         seen = self.choice.among if self.choice and self.is_chosen else ()
         return any(each.attempt.number not in seen for each in self.rivals)
 
@@ -84,7 +85,7 @@ class Contest:
 
     @cached_property
     def _series(self) -> list[list[Work]]:
-        """In their order of precedence."""
+        """Scanned sheets first, then typed work, then changes that arrived too late."""
         paper, typed = dict[str, list[Work]](), defaultdict[str, list[Work]](list)
         for at, work in enumerate(self._in_time):
             if work.attempt.is_scanned:
@@ -120,7 +121,7 @@ def _mends(later: Work, work: Work) -> bool:
 
 
 def _was_resumed(attempt: Attempt, series: Sequence[Work]) -> bool:
-    """A draft that its deadline took is no attempt, once the student has gone on in added time."""
+    """Whether a draft was handed in by its deadline, and the student then went on in extra time."""
     return attempt.source.startswith(LEFT_ONLINE) and any(
         other.source.startswith((SENT_ONLINE, PHOTOGRAPHED, LEFT_ONLINE))
         and other.sheet == attempt.sheet

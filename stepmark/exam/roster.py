@@ -111,7 +111,7 @@ def read_class_list(
 
 
 def _guessed_names(students: Sequence[Student], table: Table, path: Path) -> Iterator[str]:
-    """Bytes do not tell one Windows code page from another, but a person can, by the names."""
+    """Shows the names from a file whose encoding was guessed, for a person to check."""
     names = [student.name for student in students if not student.name.isascii()]
     if names and table.encoding == "Windows-1252":
         yield (
@@ -187,7 +187,10 @@ def _rows(table: Table, header: tuple[str, ...], chosen: str | None, path: Path)
 
 
 def _student_rows(rows: list[_Row], columns: Columns) -> tuple[list[_Row], list[str]]:
-    """Also says what was left out. Each student keeps what the points row says."""
+    """The students' rows, and a note on the rows that were left out.
+
+    Canvas's row of possible points is copied into each student's cells, for the upload of grades.
+    """
     students, left_out, points = list[_Row](), list[str](), dict[str, str]()
     for row in rows:
         is_nobody = not any(row[title] for title in _id_columns(columns))
@@ -228,7 +231,7 @@ def _is_preview(row: _Row, columns: Columns) -> bool:
 
 
 def _id_columns(columns: Columns) -> list[str]:
-    """Where an id may come from, the best first. Only an LMS is sure to have no better column."""
+    """The columns that an id may come from, best first. Only an LMS's export has fallbacks."""
     others = (columns.login, columns.email, columns.canvas_id, columns.participant)
     return [title for title in (columns.number, *(others if columns.system else ())) if title]
 

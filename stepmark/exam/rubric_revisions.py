@@ -16,7 +16,7 @@ SAME_ITEM = 0.6
 
 
 def _rubrics(question: Question) -> dict[str, Filed]:
-    """A kind in Python may need files to draw, and any change to its code calls for a regrade."""
+    """Empty for a kind in Python, since any change to its code needs a regrade anyway."""
     is_in_toml = question.own_kind and not question.own_kind.is_python
     return filed_rubrics(question.drawn("", Path())) if question.is_open or is_in_toml else {}
 
@@ -40,7 +40,7 @@ def changed_rubric_points(old: Definition, new: Definition) -> Iterator[str]:
 
 
 def moved_rubric_items(old: Definition, new: Definition) -> Iterator[str]:
-    """An item may be reworded, unless it then reads more like another that there was."""
+    """Finds items that have moved: those that now read more like another of the old items."""
     for name, before, after in _revisions(old, new):
         if len(after) < len(before):
             yield f"the rubric of {name} has lost an item, or all of its points"

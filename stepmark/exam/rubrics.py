@@ -22,8 +22,9 @@ from stepmark.store.records import Decision
 class Edit:
     """Adds an item, or changes one. None leaves the text or the points as they were.
 
-    `share` is of the step's marks, so that it follows the question's points. `filed_share` is what
-    the exam file gave the item at the time. If the file has changed that since, the file holds.
+    `share` is a share of the step's marks, so that it scales with the question's points.
+    `filed_share` is the item's share in the exam file when the edit was made. If the file has
+    changed that since, the file wins.
     """
 
     item: str

@@ -41,7 +41,7 @@ Status = Literal["marked", "pending", "missing", "absent", "excused", "unknown"]
 
 @dataclass(frozen=True)
 class Case:
-    """All that is on record about one student. `sheet` serves if they handed in nothing."""
+    """All that is on record about one student. `sheet` is used if they handed in nothing."""
 
     student: Student
     sheet: Sheet | None
@@ -298,7 +298,7 @@ def _held_back(marks: Marks, waiting: Mapping[str, str]) -> Marks:
 
 
 def applying_overrides(case: Case, sheet: Sheet | None) -> list[Override]:
-    """An override on one sheet's answer says nothing about another's, such as a make-up's."""
+    """The overrides that count on this sheet. One on the main sheet does not reach a make-up."""
     if sheet is None:
         return []
     on_it = {attempt.number for attempt, sat in case.handed_in if sat.code == sheet.code}
@@ -327,7 +327,7 @@ def sheet_marked(case: Case, result: Counted) -> Sheet | None:
 
 
 def contest_of(definition: Definition, case: Case) -> Contest:
-    """Its `counted` is the submission that counts, found with no marking unless the best does."""
+    """Its `counted` is the submission that counts. Only the rule "best" marks any to find it."""
     return Contest(
         [Work(*each) for each in case.handed_in],
         case.choice,
@@ -382,7 +382,10 @@ def _outdated(case: Case, chosen: Attempt, applying: Sequence[Override]) -> tupl
 
 
 def _differs(seen: Attempt | None, chosen: Attempt, question: str) -> bool:
-    """With nothing `seen`, the mark was set from paper, and the typed answers came later."""
+    """Whether the answers differ from those that were `seen` when a mark was set.
+
+    If none were, the mark was set from paper, and any typed answer is new.
+    """
     answers = chosen.answers.get(question)
     if seen is None:
         return bool(answers)

@@ -92,7 +92,10 @@ def surplus(
 
 
 def passed_over(sections: Sequence[Section], answered: Collection[str]) -> set[str]:
-    """The unanswered questions of each choice in which a student answered as many as count."""
+    """The questions that a student did not choose.
+
+    If they must answer two of q4, q5 and q6, and answered q4 and q6, that is q5.
+    """
     made = (s for s in sections if s.choose and len({*s.questions} & {*answered}) >= s.choose)
     return {name for section in made for name in section.questions if name not in answered}
 
@@ -145,6 +148,6 @@ def _require_one_maximum(section: Section, members: Mapping[str, Member], place:
 
 
 def gathered(order: Sequence[str], sections: Sequence[Section]) -> list[str]:
-    """A section's questions stand together, as it lists them, where the first of them stood."""
+    """The order of printing. A section's questions come together, where its first one stood."""
     groups = {name: section.questions for section in sections for name in section.questions}
     return list(dict.fromkeys(each for name in order for each in groups.get(name, [name])))

@@ -30,12 +30,15 @@ class Ticks:
 
 @dataclass(frozen=True)
 class Override:
-    """`out_of`, `submission` and `sitting` are as they stood when it was set.
+    """A mark that a person set, on one step or, with no `step`, on a whole question.
 
-    No `step` means the whole question. `answers` is a digest of them, `sheet` is the one that they
-    were on, and `replaces` is the mark that its maker saw there. Early ones lack all three. One
-    that `is_contested` took the place of another mark, which was set in another copy of the exam.
-    `rubric_changes` are those that bear on its `ticks`, and `by_rubric` gives its present score.
+    `out_of`, `submission` and `sitting` are as they were at that time. `answers` is a digest of the
+    answers that were marked, `sheet` is the code of their sheet, and `replaces` is the earlier
+    override that the person saw. Older overrides lack these three.
+
+    `is_contested` means that it displaced a mark that was set in another copy of the exam. For a
+    mark by rubric, `rubric_changes` are the later edits to its ticked items, and `by_rubric` gives
+    its present score.
     """
 
     question: str
@@ -57,7 +60,7 @@ class Override:
         return bool(self.ticks and self.ticks.is_sum)
 
     def is_on_other(self, attempt: Attempt) -> bool:
-        """A scanned submission keeps its number when a box is corrected."""
+        """Whether the answers have changed since, as when a scanned box is corrected."""
         return self.answers not in ("", answers_digest(attempt, self.question))
 
     def covers(self, other: "Override") -> bool:
@@ -84,7 +87,7 @@ def answers_digest(attempt: Attempt, question: str) -> str:
 
 
 def standing_overrides(decisions: Sequence[Decision]) -> dict[str, list[Override]]:
-    """Oldest first, with those that a whole question's mark covers, and those on other sheets."""
+    """Each student's overrides, oldest first. `applying_overrides` picks those that count."""
     standing: dict[str, list[Override]] = defaultdict(list)
     changes = standing_changes(decisions)
     for decision in decisions:
@@ -102,7 +105,11 @@ def standing_overrides(decisions: Sequence[Decision]) -> dict[str, list[Override
 
 
 def _after(standing: list[Override], new: Override, clears: bool) -> list[Override]:
-    """Clearing a question's mark brings back those on its steps, and clearing again ends them."""
+    """The overrides that stand once `new` is set or, if it `clears`, taken back.
+
+    Clearing the mark of q1 brings back an earlier override on q1.total. Clearing q1 a second time
+    removes that too.
+    """
     gone = [old for old in standing if new.is_in_place_of(old)]
     if not new.sheet or (clears and new.replaces is None):
         gone = [old for old in standing if new.covers(old)]
@@ -126,7 +133,7 @@ def standing_choices(decisions: Iterable[Decision]) -> dict[str, Choice]:
 
 
 def by_rubric(override: Override, problem: Problem, marks: Marks) -> Override:
-    """With the score that its ticks earn today, and with their words before its reason."""
+    """The override with the score that its ticks earn today, and their text before its reason."""
     if not (ticks := override.ticks) or ticks.step not in marks.steps:
         return override
     filed, out_of = filed_rubrics(problem).get(ticks.step, ()), marks.steps[ticks.step].out_of

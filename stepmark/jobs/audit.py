@@ -112,7 +112,7 @@ def _of_draws(question: Question, trials: Trials) -> Audit:
 
 
 def _of_givens(question: Question, trials: Trials, problem: Problem, policy: Policy) -> Audit:
-    """An instructor may have reasons for weak givens, so only a wrong mark makes them unfair."""
+    """An instructor may want easy givens, so only a wrong mark makes the question unfair."""
     misses = [miss for miss in missed_targets(trials) if miss.trial not in NOT_FOR_GIVENS]
     warnings = [str(miss) for miss in misses if miss.trial not in FATAL_FOR_GIVENS]
     return Audit(

@@ -21,9 +21,9 @@ SHEETS_PER_PAGE = 3
 
 @dataclass(frozen=True)
 class ScanReport:
-    """`scans` are the pages of the files given, whose `names` are by hash. `new` counts some.
+    """`scans` are the pages of the files given, and `new` is how many had not been seen before.
 
-    `ends` and `boxes_waiting` are the whole exam's.
+    `names` are those files' names, by hash. `ends` and `boxes_waiting` are about the whole exam.
     """
 
     names: dict[str, str]

@@ -21,7 +21,7 @@ _APOSTROPHES = "'’‘ʼʻ`´"
 
 
 def unnamed(text: str, student: Student) -> str:
-    """Whatever the capitals, accents and apostrophes, and with the names in any order."""
+    """Hides them in any capitals or accents, and with the parts of the name in any order."""
     exact = [_plain(each).strip() for each in (student.email, student.id)]
     patterns = [re.escape(each) for each in exact if len(each) >= SHORTEST_TELLTALE]
     patterns += _name_patterns(_plain(student.name))

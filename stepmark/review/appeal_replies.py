@@ -40,7 +40,7 @@ class Hearing:
 
     @property
     def step(self) -> str:
-        """Whose mark a reply would set. Empty for the whole question, where that has been set."""
+        """The step whose mark a reply would set. Empty if the whole question's mark was set."""
         question = self.appeal.question
         overrides = applying_overrides(self.dossier.case, self.dossier.sheet)
         is_set_whole = any((each.question, each.step) == (question, None) for each in overrides)

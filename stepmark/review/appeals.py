@@ -66,7 +66,7 @@ def standing_appeals(decisions: Sequence[Decision]) -> list[Appeal]:
 
 
 def open_appeals(exam: BuiltExam, decisions: Sequence[Decision]) -> list[Appeal]:
-    """Less those about a dropped question, and those of students who have left the class."""
+    """Appeals with no reply, except on a dropped question or from a student who has left."""
     questions = {question.id for question in exam.definition.counted}
     return [
         each
@@ -95,7 +95,7 @@ def set_appeal_period(session: ExamSession, typed: str, stamp: Stamp) -> str:
 
 @dataclass(frozen=True)
 class AppealRights:
-    """One student's. `closes` is in Unix seconds, and is None if they were never able to appeal."""
+    """What one student may appeal. `closes` is in Unix seconds, or None if appeals never opened."""
 
     case: Case
     released: Result

@@ -19,7 +19,7 @@ Move = tuple[Attempt, Sheet | None]
 
 
 class ForeignSheetError(InputError):
-    """A person may overrule it. The command or the page adds how."""
+    """The submission names another exam's sheet. The command or page adds how to overrule this."""
 
 
 def assign(
@@ -76,7 +76,10 @@ def _which_counts(session: ExamSession, student: Student) -> list[str]:
 
 
 def take_back(session: ExamSession, code: str, former: str, stamp: Stamp) -> None:
-    """For work that one copy of an exam took in on a spare, while another gave the spare away."""
+    """Takes work on a spare away from its former holder.
+
+    One copy of the exam may have taken the work in while another gave the spare to someone else.
+    """
     exam = session.exam()
     moves = [move for each in exam.having_ids([former]) for move in _leaving(session, code, each)]
     refilings = [_refiling(attempt, sheet, stamp) for attempt, sheet in moves]
@@ -86,7 +89,7 @@ def take_back(session: ExamSession, code: str, former: str, stamp: Stamp) -> Non
 def _give_spare(
     session: ExamSession, exam: BuiltExam, spare: Sheet, student: Student, stamp: Stamp
 ) -> list[str]:
-    """Submissions that were filed without knowing who sat it are filed again. Says how."""
+    """Gives the spare to `student`, moves any submissions that this affects, and says which."""
     held, former = session.store.attempts([student.id]).get(student.id, ()), spare.student
     moves = _leaving(session, spare.code, former)
     moves += [(each, spare) for each in held if _better_fit(exam, each, [spare])]
@@ -113,7 +116,7 @@ def _leaving(session: ExamSession, spare: str, former: Student) -> list[Move]:
 
 
 def _orphans(moves: list[Move]) -> list[Attempt]:
-    """A scan goes with its paper, so it need not wait for a student."""
+    """The submissions that now have no student. A scan follows its sheet to the next holder."""
     return [attempt for attempt, sheet in moves if not (sheet or attempt.is_scanned)]
 
 
@@ -131,7 +134,7 @@ def _without_spare(exam: BuiltExam, attempt: Attempt, own: list[Sheet]) -> Sheet
 
 
 def _better_fit(exam: BuiltExam, attempt: Attempt, sheets: list[Sheet]) -> Sheet | None:
-    """Paper and the browser leave no doubt of the sheet."""
+    """Only a typed file can be on the wrong sheet. A scan or an online exam knows its own."""
     if attempt.is_scanned or attempt.is_online:
         return None
     return better_fit(exam.definition, attempt.answers, exam.by_code[attempt.sheet], sheets)
@@ -162,7 +165,7 @@ def _newcomer(typed_id: str, name: str | None) -> Student:
 def _assign_submission(
     session: ExamSession, exam: BuiltExam, number: int, student: Student, stamp: Stamp, anyway: bool
 ) -> str:
-    """Assigning it a second time takes back the first."""
+    """If it was assigned to another student before, it is taken back from them."""
     store, code = session.store, unmatched_code(number)
     earlier = next((d for d in reversed(store.decisions()) if d.details.get("code") == code), None)
     kept = store.unmatched_ever() if earlier else store.unmatched()

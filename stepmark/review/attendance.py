@@ -10,6 +10,7 @@ from stepmark.exam.roster import ID_HEADERS, find_column
 from stepmark.exam.standing_decisions import Attendance, standing_attendance
 from stepmark.files.tables import read_table
 from stepmark.files.text import LARGEST_TABLE, read_bytes
+from stepmark.review.overrides import checked_reason
 from stepmark.store.records import Decision, Stamp
 
 STATUS_HEADERS = ("status", "attendance")
@@ -30,7 +31,7 @@ def record_attendance(
     """Gives how many students' status changed."""
     standing = standing_attendance(session.store.decisions())
     decisions = [
-        Decision("attendance", student, {"status": status}, reason, stamp)
+        Decision("attendance", student, {"status": status}, checked_reason(reason), stamp)
         for student, status in statuses.items()
         if standing.get(student) != status
     ]

@@ -59,14 +59,14 @@ def in_brief(contest: Contest) -> str:
 
 
 def contests(marks: ClassMarks) -> list[tuple[Case, Contest]]:
-    """Those in which anything competes, whether or not staff have chosen. In roster order."""
+    """The students who have rival submissions, whether or not staff have chosen yet."""
     cases = (case for case in marks.cases if case.handed_in)
     every = ((case, contest_of(marks.exam.definition, case)) for case in cases)
     return [(case, contest) for case, contest in every if contest.rivals]
 
 
 def open_conflicts(marks: ClassMarks) -> dict[str, str]:
-    """By student, each in words."""
+    """For each student who still needs a choice, a sentence on what competes."""
     return {case.student.id: in_brief(each) for case, each in contests(marks) if each.is_open}
 
 
@@ -87,14 +87,14 @@ def sides(definition: Definition, case: Case) -> list[Side]:
 
 
 def version(case: Case) -> str:
-    """It goes out with a page, and comes back with the choice made there."""
+    """A page sends it back with a choice, to show that the submissions are still the same."""
     return digest(
         [(each.number, each.sheet, each.answers) for each, _ in case.handed_in], case.choice
     )
 
 
 def choose(session: ExamSession, case: Case, place: int, reason: str, stamp: Stamp) -> str:
-    """Says what was done. Choosing again takes back the earlier choice."""
+    """Says what was done. A new choice replaces any earlier one."""
     student, held = case.student.id, case.handed_in
     if not (1 <= place <= len(held) or (place == 0 and _can_have_none(case))):
         raise InputError(

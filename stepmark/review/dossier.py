@@ -5,6 +5,7 @@ from functools import cached_property
 
 from exercises.errors import InputError
 from stepmark.exam.built_exam import BuiltExam, ExamSession
+from stepmark.exam.changes import MARKING_SETTINGS
 from stepmark.exam.class_marks import read_cases
 from stepmark.exam.definition import Definition
 from stepmark.exam.scripts import Case, Result, counting, mark_case, sheet_marked
@@ -20,7 +21,7 @@ class OvertakenError(InputError):
 
 @dataclass(frozen=True)
 class Dossier:
-    """Wherever a `step` is empty, it means the whole question."""
+    """One student's records. In its methods, an empty `step` means the whole question."""
 
     definition: Definition
     case: Case
@@ -33,7 +34,7 @@ class Dossier:
 
     @cached_property
     def markers_own(self) -> Result:
-        """With no override, and so with no reason that a person has typed."""
+        """The automatic marks alone, without any override or the reason typed for it."""
         if not self.case.overrides:
             return self.result
         return mark_case(self.definition, replace(self.case, overrides=()))
@@ -58,17 +59,11 @@ class Dossier:
         ]
 
     def version(self, question: str, step: str = "") -> str:
-        """It goes out with a page, and comes back with the decision made there."""
+        """A page sends it back with a decision, to show that nothing has changed meanwhile."""
         definition = self.definition
         answers = digest(
             [each.model_dump(mode="json") for each in definition.counted if each.id == question],
-            (
-                definition.follow_through,
-                definition.working,
-                definition.method_cost,
-                definition.mark_unit,
-                definition.submission,
-            ),
+            [getattr(definition, name) for name in MARKING_SETTINGS],
             (self.case.sheet and self.case.sheet.code, self.case.attendance == "excused"),
             self.case.choice,
             [

@@ -15,7 +15,7 @@ MOST_TOGETHER = 50
 
 
 def _gist(attempt: Attempt | None, question: str, step: str) -> str | None:
-    """Less capitals, spacing and a last full stop. A long answer has none, and nor has a scan."""
+    """The answer without capitals, extra spaces or a final full stop. None if long or scanned."""
     if attempt is None or attempt.is_scanned:
         return None
     answer = attempt.answers.get(question, {}).get(step)
@@ -36,9 +36,10 @@ def _mark_of(task: Task) -> object:
 
 
 def are_equal(one: Task, other: Task) -> bool:
-    """The same words to the same problem: "yes" may be right for one draw and wrong for another.
+    """Whether two answers have the same words, to the same problem.
 
-    Either both wait, or both have the same mark and comment, so that a group is corrected whole.
+    "Yes" may be right for one draw and wrong for another. Also, either both wait for a mark or both
+    have the same mark and comment, so that a group can be corrected as a whole.
     """
     question = one.claim.question
     first, second = (

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from exercises.engine.rounding import printed
 from stepmark.exam.scripts import Case, Result
+from stepmark.review.overrides import item_code
 from stepmark.scan.trust.corrections import corrections_in_words
 from stepmark.store.links import link_changes
 from stepmark.store.records import Decision
@@ -48,14 +49,14 @@ def in_words(decision: Decision) -> str:
     details = decision.details
     match decision.action:
         case "override":
-            item = ".".join(filter(None, (details["question"], details["step"])))
+            item = item_code(details["question"], details["step"])
             if details["score"] is None:
                 return f"Cleared the override on {item}"
             mark = f"{printed(details['score'])} of {printed(details['out_of'])}"
             is_by_rubric = details.get("ticks", {}).get("is_sum")
             return f"Set {item} to {mark}{', by the rubric' if is_by_rubric else ''}"
         case "accept":
-            item = ".".join(filter(None, (details["question"], details["step"])))
+            item = item_code(details["question"], details["step"])
             return f"Accepted the mark of {details['mark']} on {item}"
         case "rubric":
             item = f"{details['question']}.{details['step']}"

@@ -113,7 +113,7 @@ def read_marks(path: Path, definition: Definition, reason: str) -> list[Request]
 
 
 def _seen(header: list[str], cells: list[str]) -> Seen | None:
-    """None unless the row is one that `write_blank` made. An instructor's own says nothing."""
+    """The answer that a row from `write_blank` was made for. None for an instructor's own row."""
     row = dict(zip(map(str.lower, header), cells, strict=False))
     if is_version(row.get("version", "")):
         return Seen(row["version"], row.get("answer", ""), row.get("out_of", ""))

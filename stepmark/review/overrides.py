@@ -25,10 +25,10 @@ _UNSTORED = ("reason", "is_contested", "ticks", "rubric_changes")
 
 @dataclass(frozen=True)
 class Request:
-    """As it was typed. `item` is `q1` or `q1.total`, and no `score` clears an override.
+    """A mark to set, as it was typed. `item` is `q1` or `q1.total`. No `score` clears it.
 
-    `sitting`, if given, is the one whose answer was marked, and `seen` says what that answer was.
-    With no `reason`, an open answer keeps its comment, unless the person was shown it to edit.
+    `sitting` and `seen` say which answer the person marked, if that is known. With no `reason`, an
+    open answer keeps its earlier comment, unless the person was shown that comment and deleted it.
     """
 
     student: str
@@ -44,7 +44,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Overriding:
-    """`replaced` tells of each mark that a person had already set otherwise."""
+    """`replaced` has a message for each earlier override that a new one has changed."""
 
     made: list[Decision]
     unchanged: int
@@ -90,12 +90,17 @@ def _stands(new: Override, case: Case) -> bool:
 
 def _replaced(case: Case, new: Override, result: Result) -> list[str]:
     return [
-        f"Student {case.student.id}, {'.'.join(filter(None, (old.question, old.step)))}: "
+        f"Student {case.student.id}, {item_code(old.question, old.step)}: "
         f"this replaces the {_mark_in_words(old)} that was set earlier"
         + ("." if old.step == new.step else f", until you clear {new.question}.")
         for old in applying_overrides(case, sheet_marked(case, result))
         if new.covers(old) and (old.step, old.score) != (new.step, new.score)
     ]
+
+
+def item_code(question: str, step: str | None) -> str:
+    """Such as q1.total, or q1 for a whole question."""
+    return f"{question}.{step}" if step else question
 
 
 def _mark_in_words(old: Override) -> str:

@@ -25,6 +25,7 @@ from stepmark.exam.mistake_costs import (
 )
 from stepmark.exam.scripts import Result
 from stepmark.name_list import listed
+from stepmark.review.overrides import checked_reason
 from stepmark.store.records import Decision, ExamRecord, Stamp, Student
 
 
@@ -138,7 +139,7 @@ def _differs(was: Result, now: Result, in_wording_too: bool) -> bool:
 
 
 def _substance(result: Result) -> object:
-    """With the titles, which are the instructor's own words."""
+    """The parts of a result that matter to a regrade: its marks, and the instructor's titles."""
     script = result.script
     titles = script and [script.title, *(each.title for each in script.questions)]
     steps = [
@@ -168,7 +169,7 @@ def _change(was: Result, now: Result) -> Change | None:
 
 
 def apply_regrade(session: ExamSession, regrade: Regrade, reason: str, stamp: Stamp) -> None:
-    decisions = [Decision("regrade", None, {"rules": regrade.rules}, reason, stamp)]
+    decisions = [Decision("regrade", None, {"rules": regrade.rules}, checked_reason(reason), stamp)]
     decisions += [
         Decision("regrade", c.student.id, {"before": c.before, "after": c.after}, "", stamp)
         for c in regrade.changes

@@ -19,7 +19,7 @@ APPEAL = "The student appeals: "
 
 
 def review_list(marks: ClassMarks, decisions: Sequence[Decision]) -> list[Doubt]:
-    """Conflicts come first, and name no question, being about a whole script. Then come appeals."""
+    """Competing submissions come first, with no question named. Then appeals, then the rest."""
     conflicts = [
         Doubt(case.student.id, case.student.name, "", "", "", "", COMPETING + in_brief(contest), "")
         for case, contest in contests(marks)
@@ -75,7 +75,7 @@ def unaccepted(case: Case, result: Result, accepted: Collection[str]) -> list[Do
 
 
 def fingerprint(doubt: Doubt, attempt: Attempt | None) -> str:
-    """What was accepted. With another answer or another mark, the doubt is open again."""
+    """Identifies a doubt that a person accepts. A new answer or mark makes it a new doubt."""
     answers = attempt and (attempt.sheet, sorted(attempt.answers.get(doubt.question, {}).items()))
     marks = (doubt.score, doubt.would_be) if doubt.step else ()
     return digest(doubt.id, doubt.question, doubt.step, answers, marks)

@@ -34,9 +34,9 @@ Lack = Literal["script", "boxes", "pages"]
 
 @dataclass(frozen=True)
 class Task:
-    """One decision. No `step` means the whole question, as it does for a question of one step.
+    """One mark for a person to decide. An empty `step` means the whole question.
 
-    One that is not `is_open` has been decided, and is being looked at again by its decider.
+    If it is not `is_open`, it was decided already, and the same person is looking at it again.
     """
 
     claim: Claim
@@ -76,7 +76,9 @@ class Task:
 
     @property
     def comment(self) -> str:
-        """What its decider typed last time. Nobody else's, which might name the student."""
+        """What this person typed last time. Another's comment is hidden, as it may name the
+        student.
+        """
         if self.is_open:
             return ""
         reason = self.dossier.decided(self.doubt.question, self.step)[-1].reason
@@ -85,7 +87,10 @@ class Task:
 
 @dataclass(frozen=True)
 class Backlog:
-    """How many students' answers wait, by question. `elsewhere` are the rest, by what they lack."""
+    """How many answers wait. `shared` counts those that any marker can take, by question.
+
+    `elsewhere` counts those that first need a script, a scanned page or a check of scanned boxes.
+    """
 
     shared: Counter[str]
     elsewhere: Counter[Lack]
@@ -97,7 +102,7 @@ def _is_shared(attempt: Attempt | None, question: str) -> bool:
 
 
 def refresh_queue(session: ExamSession) -> Backlog:
-    """The one pass over the class. Each decision after it reads a single student's records."""
+    """Fills the queue from the whole class. A later decision reads only one student's records."""
     shared, elsewhere = set[tuple[str, str]](), Counter[Lack]()
     asked = {(code, box.question) for code, own in boxes_to_check(session).items() for box in own}
     for case, attempt, own in open_doubts(class_summary(session), session.store.decisions()):
@@ -170,7 +175,7 @@ def decide(
     stamp: Stamp,
     ticks: Ticks | None = None,
 ) -> None:
-    """No `score` accepts the mark, which the student is never told."""
+    """Sets the mark or, with no `score`, accepts it. The student is not told of an acceptance."""
     question, dossier, reason = task.doubt.question, task.dossier, reason.strip()
     if score is not None and (reason or ticks or not _is_same_mark(task, score)):
         reason = reason or (USUAL_REASON if task.can_accept and not ticks else "")

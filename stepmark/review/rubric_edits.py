@@ -42,7 +42,7 @@ class OpenRubric:
         return digest(item.id, item.text, item.share, self.rubric.out_of)[:16]
 
     def author(self, item: Item) -> str:
-        """Who has the last word on an item that staff added. Nobody, for one from the exam file."""
+        """Who last edited an item that staff added. Empty for an item from the exam file."""
         own = [d for d in self.decisions if d.details.get("edit", {}).get("item") == item.id]
         return own[-1].stamp.who if own and item.filed_share is None else ""
 

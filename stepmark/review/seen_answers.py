@@ -15,7 +15,7 @@ from stepmark.store.records import Attempt, Sheet
 
 
 class Seen(NamedTuple):
-    """The row's cells. With no `version`, as in early mark sheets, its `answer` must serve."""
+    """Cells of the row. Older mark sheets have no `version`, so their `answer` is compared."""
 
     version: str
     answer: str
@@ -61,5 +61,5 @@ def _is_same_answer(seen: Seen, question: str, sheet: Sheet, attempt: Attempt | 
 
 
 def _letters(text: str) -> str:
-    """What a spreadsheet leaves as it was, whatever it does to line ends, quotes and accents."""
+    """Only the letters and digits, since a spreadsheet may change line ends, quotes and accents."""
     return re.sub(r"[^A-Za-z0-9]", "", text) or "".join(filter(str.isalnum, text))

@@ -23,7 +23,7 @@ claims = sa.Table(
     sa.Column("holder", sa.String, nullable=False),
     sa.Column("until", sa.Double, nullable=False),
     sa.UniqueConstraint("question", "student"),
-    info={"local": True},
+    info=schema.LOCAL,
 )
 
 _FREE = {"holder": "", "until": 0}
@@ -44,7 +44,7 @@ class Claim(NamedTuple):
 
 
 def fill_queue(store: Store, wanted: Collection[tuple[str, str]]) -> None:
-    """Leaves open just these, each a student and a question. Handles and claims stay."""
+    """Opens these items, each a student and a question, and closes the rest. Claims are kept."""
     with store.writing() as connection:
         known = {(row.student, row.question): row for row in store.rows(sa.select(claims))}
         new = [
@@ -77,7 +77,10 @@ def claims_on(store: Store, question: str) -> list[Claim]:
 def claim_next(
     store: Store, question: str, holder: str, after: str, now: float, skipped: str = ""
 ) -> Claim | None:
-    """The one that `holder` has, or else the first free one from `after` round to `after`."""
+    """Claims the item that `holder` already has, or else the next free one after `after`.
+
+    The search wraps round to the start of the queue.
+    """
     is_own = claims.c.holder == holder
     query = (
         sa.select(claims)

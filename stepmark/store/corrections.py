@@ -49,7 +49,7 @@ class BoxKey(NamedTuple):
 
 @dataclass(frozen=True)
 class Correction:
-    """It is about the ink on one scan. Where `text` is what the box `was` read as, it confirms."""
+    """What a person says that a box on one scan holds. If `text` is `was`, they confirmed it."""
 
     submission: int
     scan: int
@@ -68,7 +68,10 @@ class Correction:
 
 @dataclass(frozen=True)
 class Filing:
-    """`bases` stand for what each question was read from. `queries` are the boxes to check."""
+    """One reading of a sheet. `bases` has a digest of what each question was read from.
+
+    `queries` are the boxes for a person to check, each with the reason.
+    """
 
     submission: int
     sheet: str

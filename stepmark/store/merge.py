@@ -26,10 +26,21 @@ Numbers = dict[sa.Table, dict[int, int]]
 ROWS_AT_A_TIME = 200
 
 
+def is_log(table: sa.Table) -> bool:
+    return table.primary_key.columns.keys() == ["number"]
+
+
+def resume_numbering(target: sa.Connection, log: sa.Table) -> None:
+    """Rows that are inserted with their numbers do not advance PostgreSQL's counter."""
+    following = sa.func.coalesce(sa.func.max(log.c.number), 0) + 1
+    sequence = sa.func.pg_get_serial_sequence(log.name, "number")
+    target.execute(sa.select(sa.func.setval(sequence, following, False)))
+
+
 def _shared() -> tuple[list[sa.Table], list[sa.Table]]:
     """The keyed tables and the logs, less what belongs to one store alone."""
     tables = [table for table in every_table() if not table.info.get("local")]
-    logs = [table for table in tables if table.primary_key.columns.keys() == ["number"]]
+    logs = list(filter(is_log, tables))
     return [table for table in tables if table not in logs], logs
 
 
@@ -105,7 +116,7 @@ def _renumbered(table: sa.Table, row: Row, numbers: Numbers) -> Row:
 def _new_rows(
     source: sa.Connection, target: sa.Connection, log: sa.Table, numbers: Numbers
 ) -> Iterator[Row]:
-    """A row keeps its number unless the target has rows of its own from there on."""
+    """The source's rows that the target lacks. Each keeps its number if that is still free."""
     held: dict[bytes, deque[int]] = defaultdict(deque)
     last = 0
     for row in _rows(target, log):
@@ -134,10 +145,11 @@ def merge(source: sa.Connection, target: sa.Connection) -> None:
 
 
 def _places(target: sa.Connection, log: sa.Table, sourced: Iterable[int]) -> dict[int, int]:
-    """The number that each row should have. `sourced` are the source's rows, in its order.
+    """Each row's new number. `sourced` are the rows that the source has, in the source's order.
 
-    A log's latest row holds, so all copies must agree on the order, and they take the source's.
-    The target's own rows follow those that it had already, and precede those that are new to it.
+    The latest row of a log is the one that counts, so all copies must agree on the order, and they
+    take the source's. A row that only the target has comes after the rows that the target already
+    had, and before those that it has just gained.
     """
     rank = {number: at for at, number in enumerate(sourced)}
     held = list(target.scalars(sa.select(log.c.number).order_by(log.c.number)))
@@ -154,7 +166,7 @@ def _places(target: sa.Connection, log: sa.Table, sourced: Iterable[int]) -> dic
 def _by_time(
     target: sa.Connection, rank: dict[int, int], follows: dict[int, int]
 ) -> dict[int, int]:
-    """A submission of the target's own also follows those that its student handed in earlier."""
+    """Places a submission that only the target has after those that its student sent earlier."""
     table, by_student, later = schema.submissions, defaultdict(list), {}
     query = sa.select(table.c.number, table.c.student, table.c.modified).order_by(table.c.number)
     for row in target.execute(query):
@@ -193,9 +205,7 @@ def mirror(source: sa.Connection, target: sa.Connection) -> None:
     for log in logs:
         held = set(target.scalars(sa.select(log.c.number)))
         _insert(target, log, (row for row in _rows(source, log) if row["number"] not in held))
-        following = sa.func.coalesce(sa.func.max(log.c.number), 0) + 1
-        sequence = sa.func.pg_get_serial_sequence(log.name, "number")
-        target.execute(sa.select(sa.func.setval(sequence, following, False)))
+        resume_numbering(target, log)
     new_edition(target)
 
 

@@ -132,10 +132,12 @@ class Stamp:
 class Attempt:
     """One submission. `modified` is when it was handed in, in Unix seconds, as far as is known.
 
-    One that matches no student has `student` and `sheet` as they were typed. `number` and
-    `stamp` come from the store, and so does `moved_from`, the sheet of one that was refiled.
-    A scanned one has the answers of its latest `rereading`, and `waiting` says, by question and
-    step, why a person must look before there is a mark.
+    One that matches no student has `student` and `sheet` as they were typed. The store fills in
+    `number` and `stamp`. If it was moved to another sheet, `moved_from` is the sheet that it was
+    on.
+
+    A scanned one has the answers of its latest reading, whose number is `rereading`. `waiting`
+    says, by question and step, why a person must look before there can be a mark.
     """
 
     student: str

@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from stepmark.store import schema
 from stepmark.store.connection import open_store
-from stepmark.store.merge import ROWS_AT_A_TIME
+from stepmark.store.merge import ROWS_AT_A_TIME, is_log, resume_numbering
 from stepmark.store.store import Store
 from stepmark.store.tables import every_table
 
@@ -32,7 +32,10 @@ def snapshot_file(store: Store, target: Path) -> None:
 
 
 def snapshot_database(host: Store, targets: dict[str, Path]) -> None:
-    """Each assignment goes to an SQLite file, and so does "", the top. All are of one moment."""
+    """Copies each assignment to its SQLite file, all as of one moment.
+
+    The name "" stands for the tables of the course itself, or of a lone exam.
+    """
     with host.reading() as source:
         source.exec_driver_sql("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
         for name, path in targets.items():
@@ -45,11 +48,8 @@ def load_snapshot(path: Path, host: Store) -> None:
     """In place of all that the host's tables hold."""
     with open_store(path) as copy, copy.reading() as source, host.writing() as target:
         _copy(source, target)
-        for table in every_table():
-            if table.primary_key.columns.keys() == ["number"]:
-                following = sa.func.coalesce(sa.func.max(table.c.number), 0) + 1
-                sequence = sa.func.pg_get_serial_sequence(table.name, "number")
-                target.execute(sa.select(sa.func.setval(sequence, following, False)))
+        for log in filter(is_log, every_table()):
+            resume_numbering(target, log)
 
 
 def _copy(source: sa.Connection, target: sa.Connection, namespace: str | None = None) -> None:

@@ -22,6 +22,7 @@ from stepmark.store.records import (
     Sheet,
     Student,
 )
+from stepmark.store.spares import set_holder
 from stepmark.store.submissions import Submissions, keep_waiting
 
 
@@ -38,7 +39,7 @@ class Store(Editions, Submissions, Decisions, Outputs):
         return [student for student in everyone if student.id not in gone]
 
     def everyone(self) -> list[Student]:
-        """With those who have departed."""
+        """The whole class in roster order, including students who have departed."""
         table = schema.students.c
         query = sa.select(table.id, table.name, table.email, table.cells).order_by(table.position)
         return [Student(*row) for row in self.rows(query)]
@@ -53,7 +54,7 @@ class Store(Editions, Submissions, Decisions, Outputs):
         return self._decisions_where(schema.decisions.c.action.in_(actions))
 
     def removed(self) -> set[str]:
-        """Less those who have been put back on the roster since, or given a sheet."""
+        """Ids that `remove` took out, and that have not been put back or given a sheet since."""
         decisions = self.decisions_to("remove", "return", "assign")
         latest = {each.student: each.action for each in decisions}
         return {id for id, action in latest.items() if id and action == "remove"}
@@ -89,7 +90,7 @@ class Store(Editions, Submissions, Decisions, Outputs):
             new_edition(connection)
 
     def _sheetless(self) -> set[str]:
-        """Mistyped walk-ins: ids that are left with no sheet, submission or released marks."""
+        """Ids with no sheet, submission or released marks, as when a walk-in's id was mistyped."""
         ids, holders = sa.select(schema.students.c.id), sa.select(schema.assignments.c.student)
         sheetless = {row.id for row in self.rows(ids.except_(holders))}
         if not sheetless:
@@ -170,8 +171,6 @@ class Store(Editions, Submissions, Decisions, Outputs):
             # One who had departed comes back under the name that is given now.
             renaming = schema.students.update().filter_by(id=student.id)
             connection.execute(renaming.values(name=student.name))
-            connection.execute(schema.assignments.delete().filter_by(sheet=sheet))
-            insert_rows(connection, schema.assignments, [{"sheet": sheet, "student": student.id}])
+            set_holder(connection, sheet, student.id)
             keep_waiting(connection, unmatched, decisions[0].stamp)
-            new_edition(connection)
             record_decisions(connection, decisions)

@@ -26,7 +26,7 @@ def _values(store: Store, column: sa.Column[Any], *conditions: sa.ColumnElement[
 
 
 def ids_of(store: Store, student: str) -> set[str]:
-    """With former ones, unless they have passed to someone else."""
+    """The student's id and their former ids, except any that someone else has now."""
     former = {old for old, new in store.former_ids().items() if new == student}
     return {student} | former - _values(store, schema.students.c.id)
 
@@ -65,7 +65,10 @@ def rows_about(store: Store, student: str) -> Conditions:
 
 
 def _lms_accounts(store: Store, student: str) -> sa.ColumnElement[bool]:
-    """Earlier rows go too, or one that had matched the account to someone else would hold again."""
+    """Every row about the student's LMS accounts.
+
+    An earlier row may tie the same account to someone else, and would count again if it were left.
+    """
     rows = store.rows(accounts.select().order_by(accounts.c.number))
     holders = {(row.scope, row.user_id): row.student for row in rows if row.student}
     own = [account for account, holder in holders.items() if holder == student]
@@ -73,7 +76,7 @@ def _lms_accounts(store: Store, student: str) -> sa.ColumnElement[bool]:
 
 
 def _unmatched(store: Store, student: str, held: set[str]) -> sa.ColumnElement[bool]:
-    """What bears their id or sheet and still waits, and the originals of what was given to them."""
+    """Unmatched submissions with their id or sheet, and the originals of those assigned to them."""
     stray, handed = schema.unmatched.c, schema.submissions.c
     own = store.rows(sa.select(handed.source, handed.modified).filter_by(student=student))
     given = sa.tuple_(stray.source, stray.modified).in_([tuple(row) for row in own])
@@ -97,7 +100,7 @@ def erase_student(store: Store, student: str, paths: list[str]) -> None:
 
 
 def _spare_others(connection: sa.Connection, found: Conditions, student: str) -> None:
-    """Corrections go with the paper, so those on a spare that passed to another student stay."""
+    """Keeps the corrections on a spare sheet that has since passed to another student."""
     pages, handed = sa.select(scans.c.number).where(found[scans]), schema.submissions.c
     theirs = list(connection.scalars(pages))
     moved = sa.select(corrections.c.number, scans.c.sheet).join(scans)
@@ -122,7 +125,7 @@ def _forget_in_pushes(connection: sa.Connection, ids: set[str]) -> None:
 
 
 def _close_gaps(connection: sa.Connection, table: sa.Table) -> None:
-    """A new row's position is the count of rows, and it must come last."""
+    """Numbers the positions from 0 again, since a new row takes the count of rows as its own."""
     (key,) = table.primary_key
     names = connection.scalars(sa.select(key).order_by(table.c.position))
     if places := [{"whose": name, "position": at} for at, name in enumerate(names)]:

@@ -11,7 +11,10 @@ import click
     context_settings={"token_normalize_func": str.lower},
 )
 def export() -> None:
-    """Write grades, questions or practice for use elsewhere."""
+    """Write grades, questions or practice for use elsewhere.
+
+    FORMAT is one of the commands below, as in `stepmark export canvas midterm`.
+    """
 
 
 for module in iter_modules(__path__, f"{__name__}."):

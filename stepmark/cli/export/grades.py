@@ -32,28 +32,42 @@ def _points(_: click.Context, __: click.Parameter, points: float | None) -> floa
 def _command(system: "System") -> click.Command:
     @click.command(
         system.lower(),
-        help=f"""The class's totals, to upload to {system}.
+        help=f"""Write the class's totals, to upload to {system}.
 
-        Each student keeps the identity cells of the roster that the exam was built from. Nothing
-        is written while a mark is pending or a script is unaccounted for. A course's file has a
-        column for each assignment, and --column and --out-of are about the term's total.""",
+        Students are identified as in the roster that the exam was built from. Nothing is written
+        while a mark is pending or a script is unaccounted for. For a course, the file has a column
+        for each assignment, and --column and --out-of apply to the term's total.""",
     )
     @click.argument("folder", metavar="DIR", type=PATH)
     @click.option(
         "--out",
         type=PATH,
         metavar="FILE",
-        help=f"[default: DIR/results/{system.lower()}-grades.csv]",
+        help=f"The file to write.  [default: DIR/results/{system.lower()}-grades.csv]",
     )
     @click.option(
-        "--column", metavar="TITLE", help="The grade item, old or new.  [default: the exam's title]"
+        "--column",
+        metavar="TITLE",
+        help="The gradebook column to fill or create.  [default: the exam's title]",
     )
     @click.option(
-        "--out-of", type=float, callback=_points, metavar="POINTS", help="Scale the totals to this."
+        "--out-of",
+        type=float,
+        callback=_points,
+        metavar="POINTS",
+        help="Scale the totals so that full marks are this many points.",
     )
-    @click.option("--absent-zero", is_flag=True, help="Give absent students 0, not nothing.")
-    @click.option("--force", is_flag=True, help="Leave out those who cannot be given a grade yet.")
-    @click.option("--roster", type=PATH, help=f"A fresh export from {system}, to copy from.")
+    @click.option(
+        "--absent-zero", is_flag=True, help="Give absent students 0, in place of no grade."
+    )
+    @click.option(
+        "--force",
+        is_flag=True,
+        help="Write the file anyway, without the students who cannot be given a grade yet.",
+    )
+    @click.option(
+        "--roster", type=PATH, help=f"Identify students as in this newer export from {system}."
+    )
     @id_column_option
     @encoding_option
     def grades(folder: Path, **options: Any) -> None:

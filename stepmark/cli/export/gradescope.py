@@ -10,9 +10,14 @@ from stepmark.cli.output import PATH, say, warn
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=PATH)
-@click.option("--out", type=PATH, metavar="FILE", help="[default: DIR/exports/gradescope.zip]")
+@click.option(
+    "--out",
+    type=PATH,
+    metavar="FILE",
+    help="The file to write.  [default: DIR/exports/gradescope.zip]",
+)
 def gradescope(folder: Path, out: Path | None) -> None:
-    """An autograder for Gradescope, which marks as `grade` does.
+    """Write an autograder for Gradescope, which marks as `grade` does.
 
     Students upload their answer files, and are found by email. The zip holds every student's
     problems, so keep it from them.

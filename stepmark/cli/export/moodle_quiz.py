@@ -16,7 +16,12 @@ Moodle marks less kindly than `stepmark grade`:
 
 @click.command("moodle-quiz")
 @click.argument("folder", metavar="DIR", type=PATH)
-@click.option("--out", type=PATH, metavar="FILE", help="[default: DIR/exports/moodle-quiz.xml]")
+@click.option(
+    "--out",
+    type=PATH,
+    metavar="FILE",
+    help="The file to write.  [default: DIR/exports/moodle-quiz.xml]",
+)
 @click.option(
     "--variants",
     type=click.IntRange(1),
@@ -28,13 +33,14 @@ Moodle marks less kindly than `stepmark grade`:
 @click.option(
     "--skip-steps",
     is_flag=True,
-    help="Leave out the steps that Moodle would mark wrongly, and not their whole question.",
+    help="Leave out only the steps that Moodle would mark wrongly, not their whole question.",
 )
 def moodle_quiz(folder: Path, out: Path | None, variants: int, skip_steps: bool) -> None:
-    """Cloze questions for a Moodle quiz, with one category of variants for each question.
+    """Write the exam as Cloze questions for a Moodle quiz.
 
-    Moodle has no follow-through. A question that it would mark wrongly is refused, with the
-    reason. The file holds worked solutions to the issued sheets, so keep it from students.
+    Each question becomes a category of variants. Moodle has no follow-through, and a question that
+    it would mark wrongly is left out, with the reason. The file holds worked solutions to the
+    issued sheets, so keep it from students.
     """
     from stepmark.exam.workers import Workers
     from stepmark.exports.moodle_quiz.quiz import export_quiz

@@ -10,7 +10,12 @@ from stepmark.cli.output import PATH, command_line, say, warn
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=PATH)
-@click.option("--out", type=PATH, metavar="FILE", help="[default: DIR/practice/practice.toml]")
+@click.option(
+    "--out",
+    type=PATH,
+    metavar="FILE",
+    help="The file to write.  [default: DIR/practice/practice.toml]",
+)
 @click.option(
     "--sheets",
     type=click.IntRange(0, 50),
@@ -19,7 +24,7 @@ from stepmark.cli.output import PATH, command_line, say, warn
     help="How many practice sheets to print, each with its key.",
 )
 def practice(folder: Path, out: Path | None, sheets: int) -> None:
-    """A mock exam to share with students, and printable sheets.
+    """Write a mock exam to share with students, and printable sheets.
 
     It has the exam's kinds and options, but not its seed, your own givens, your own files of
     questions or sentences, or your open questions. DIR may also be an exam file.

@@ -8,7 +8,10 @@ from stepmark.store.drafts import sources_of
 
 
 def counts_instead(session: ExamSession, seat: Seat) -> str:
-    """The one that counts, in words. Empty if it is the receipt's, or if marks would decide."""
+    """The submission that counts, in words, such as "your paper".
+
+    Empty if the receipt is for that one, or if naming it would give away which earned most.
+    """
     definition = seat.exam.definition
     if not seat.receipt or len(sources_of(session.store, seat.student.id)) < 2:
         return ""

@@ -25,7 +25,7 @@ def _number(text: str) -> float:
 
 @lru_cache(maxsize=256)
 def seconds_in(text: str) -> int:
-    """A whole number alone is minutes."""
+    """Reads "1h30" or "90 minutes". A whole number alone is minutes."""
     spelt = re.sub(r"^(\d+):([0-5]\d):([0-5]\d)$", r"\1h \2m \3s", text)
     spelt = re.sub(r"^(\d+):([0-5]\d) ?h(?:(?:ou)?rs?)?$", r"\1h \2m", spelt)
     spelt = re.sub(r"^((?:\d+ ?h(?:(?:ou)?rs?)? ?)?\d+)$", r"\1m", spelt)

@@ -57,7 +57,11 @@ def _file(
     deadline: float | None = None,
     way: Way = "typed",
 ) -> Draft:
-    """A draft that its `deadline` hands in uses no attempt, so more time lets the student go on."""
+    """Stores the answers as a submission, and gives the draft with its new receipt.
+
+    With a `deadline`, time ran out and the draft is handed in automatically. That uses no attempt,
+    so a student who is given more time can go on.
+    """
     time, automatic = deadline or now, deadline is not None
     # The time of the last receipt is a floor, since the clocks of two servers may differ.
     time = max(time, draft.receipt.time) if draft.receipt else time
@@ -191,7 +195,10 @@ def _late_sources(store: Store, student: str) -> list[str]:
 
 
 def _file_others(store: Store, draft: Draft, form: Form, now: float) -> None:
-    """The answers as they would be with the other versions. They count only if staff say so."""
+    """Stores a rival submission, with the late or other-device text of each box in place.
+
+    It counts only if staff choose it.
+    """
     answers = form.answers(draft.texts | draft.other_texts)
     source = LATE_ONLINE + digest("late", draft.sheet, _digest(answers))[:10]
     if answers != form.answers(draft.texts) and source not in _late_sources(store, draft.student):

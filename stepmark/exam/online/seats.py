@@ -44,7 +44,7 @@ class Seat:
 
     @property
     def is_released(self) -> bool:
-        """A regrade may have left the student with no mark, until a person has looked."""
+        """Not if a regrade has sent their script back to wait for a person."""
         return self.released_as == "marked"
 
     @property
@@ -66,7 +66,7 @@ class Seat:
 
     @property
     def has_begun(self) -> bool:
-        """Whoever handed in another way may have a draft only to record that they saw the key."""
+        """A draft that only records that the student has seen the key does not count."""
         work = self.work
         return bool(self.draft and (work.saved or work.receipt or not work.has_seen_key))
 
@@ -182,7 +182,7 @@ def seat_of(
 
 
 def _scans_of(store: Store, student: Student) -> list[Attempt]:
-    """Less blank ones, such as an absent student's sheet that was scanned with the pile."""
+    """Their scanned scripts, except blank ones such as an absent student's unused sheet."""
     if not any(source.startswith(SCANNED) for source in sources_of(store, student.id)):
         return []
     held = store.attempts([student.id]).get(student.id, ())

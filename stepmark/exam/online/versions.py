@@ -16,9 +16,10 @@ MOST_VERSIONS = 20
 
 
 class Change(NamedTuple):
-    """`at` and `run` are as in `Typed`. `based_on` names the versions that it replaces, by `at`.
+    """New text for a box. `at` and `run` are as in `Typed`.
 
-    With no `at` it was typed just now. With no `based_on`, the later typing replaces the earlier.
+    `based_on` has the times of the versions that the writer had seen, which it replaces. Without
+    that, whichever was typed later wins. With no `at`, it was typed just now.
     """
 
     text: str

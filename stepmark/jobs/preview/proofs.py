@@ -76,7 +76,7 @@ def _alone(path: Path) -> tuple[Definition, str]:
 
 
 def _without_cover(pages: list[bytes], layout: dict[str, Any]) -> list[bytes]:
-    """Nor the blank page that may fill the last leaf."""
+    """The pages with questions: not the cover, nor a blank page at the end."""
     return pages[1 : max(box["page"] for box in layout["boxes"])]
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from stepmark.exam import build, class_marks, marks_cache, signatures, workers
+from stepmark.exam import answer_files, build, class_marks, marks_cache, signatures, workers
 from stepmark.store.connection import open_store
 from stepmark.store.records import Stamp
 
@@ -157,3 +157,9 @@ def test_workers_expect_the_whole_class_after_an_upgrade(graded, expected, monke
     graded.run("override", "exam", "007", "q1", 1, "--reason", "on paper")
     graded.build("--no-keys")
     assert min(expected) >= 2
+
+
+def test_a_folder_for_each_student_is_expected_to_hold_a_script(desk):
+    for number in range(answer_files.MOST_FILES_COUNTED):
+        desk.write(f"download/{number}/answers.txt", "")
+    assert answer_files.scripts_in([Path("download")]) == answer_files.MOST_FILES_COUNTED

@@ -1,10 +1,13 @@
 import json
 import re
+from pathlib import Path
 
 import pytest
 
 from exercises.engine.maths import log
 from exercises.language_models.seq2seq_loss import kind as seq2seq_loss
+from stepmark.exam.built_exam import at_work_in
+from stepmark.review.dossier import OvertakenError, read_dossier
 from tests.support.pdfs import page_texts
 
 SLIPPED = {"losses": [0.22, 0.63, 0.11], "total": 0.96}
@@ -178,3 +181,23 @@ def test_feedback_does_not_call_an_unreadable_answer_blank(built):
     built.grade(built.write("a.json", script))
     text = "".join(page_texts("exam/results/feedback/007.pdf"))
     assert ["not read" in text, "blank" in text] == [True, False]
+
+
+def test_a_reason_typed_in_another_encoding_is_recorded_without_its_stray_byte(graded):
+    graded.run("attendance", "exam", "present", "007", "--reason", "caf\udce9 list")
+    graded.edit("exam.toml", "points = 2", "points = 4")
+    graded.run("regrade", "exam", "exam.toml", "--apply", "--reason", "caf\udce9 talk")
+    record = " ".join(graded.run("review", "exam", "007").split())
+    assert "caf list" in record and "caf talk" in record
+
+
+def test_a_decision_made_before_arithmetic_was_allowed_is_refused(graded):
+    def dossier():
+        with at_work_in(Path("exam")) as session:
+            return read_dossier(session, session.exam(), "007")
+
+    seen = dossier().version("q2")
+    graded.write("exam.toml", "arithmetic = true\n" + graded.read("exam.toml"))
+    graded.run("regrade", "exam", "exam.toml", "--apply")
+    with pytest.raises(OvertakenError, match="how it is marked"):
+        dossier().require_version(seen, "q2", "", "an assistant")

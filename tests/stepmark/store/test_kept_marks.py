@@ -14,7 +14,7 @@ def place(request, tmp_path):
 def test_two_servers_can_keep_the_same_students_at_once(place):
     def work(store, students):
         for turn in range(10):
-            keep(store, "summary", [Kept(each, f"{each}{turn}", b"\0") for each in students])
+            keep(store, [Kept("summary", each, f"{each}{turn}", b"\0") for each in students])
 
     with open_store(place) as one, open_store(place) as two, ThreadPoolExecutor() as pool:
         list(pool.map(work, [one, two, one, two], ["ab", "ab", "a", "a"]))
