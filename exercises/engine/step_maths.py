@@ -9,6 +9,7 @@ import numpy as np
 from exercises.engine.blocks import Block, Formula, Text
 from exercises.engine.cached import cached_property
 from exercises.engine.maths.allowance import (
+    MOST_STEADY_DRIFT,
     honest_range,
     most_drift,
     rounding_on_the_way,
@@ -157,9 +158,14 @@ class StepMaths:
 
     def reached_past_the_cap(self, written: Cells) -> set[Any]:
         """The written cells that rounding every result gives, where that leaves `honest_cells`."""
+        value = self.expression.value
         with np.errstate(all="ignore"):
+            drift = MOST_STEADY_DRIFT * np.abs(value)
+            if not (close := _between(written, *map(self._cells, (value - drift, value + drift)))):
+                return set()
             routes = list(steady_routes(self.expression, self.precision, self._limit(1)))
-        return {key for ends in routes for key in _between(written, *map(self._cells, ends))}
+        reached = {key for ends in routes for key in _between(written, *map(self._cells, ends))}
+        return close & reached
 
     def rounding_on_the_way(self, precision: Precision, mode: str) -> Cells:
         return self._cells(rounding_on_the_way(self.expression, precision, mode))

@@ -5,11 +5,13 @@ they wrote it or as their calculator holds it. Each entry is followed as a range
 such route. Where nothing needs rounding the range stays a point, so the allowance is no wider
 than the arithmetic makes it.
 
-The range is capped. Past the cap, only the few results of rounding in one way throughout are right.
+The range is capped. Past the cap, only the few results of rounding in one way throughout are right,
+and only while they are still close to the value.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from decimal import ROUND_DOWN, ROUND_HALF_UP
+from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -30,6 +32,9 @@ from exercises.engine.precision import Precision
 MOST_DRIFT = 0.03
 # In significant figures it stops at so many units in the last digit of a number that starts with 1.
 MOST_UNITS = 5
+# Past that cap, rounding throughout may lead this far, as a share of the value. Any further, and
+# it has lost the answer: with both terms rounded, (tanh 0.501 − tanh 0.5) / 0.001 is 0, not 0.79.
+MOST_STEADY_DRIFT = 0.1
 
 
 class Range(NamedTuple):
@@ -160,7 +165,7 @@ def steady_routes(asked: Expression, precision: Precision, limit: Any) -> Iterat
     20 × 0.3969 is 1.30, but 20 × 0.46 − 20 × 0.40 is 1.20. Entries within the limit are NaN.
     """
     for kept, mode in product((precision, precision.finer(1)), (ROUND_HALF_UP, ROUND_DOWN)):
-        route = rounding_on_the_way(asked, kept, mode)
+        route = _replayed(asked, partial(_jotted_unless_lost, precision=kept, mode=mode))
         route = np.where(np.abs(route - asked.value) > limit, route, np.nan)
         under_a_unit = 0.999 * _units(route, precision)
         yield Range(route - under_a_unit, route + under_a_unit)
@@ -173,9 +178,18 @@ def _jotted(numbers: Any, precision: Precision, mode: str) -> Any:
     return np.where(is_small, finer, short)
 
 
+def _jotted_unless_lost(numbers: Any, precision: Precision, mode: str) -> Any:
+    """NaN for a result that only rounding makes 1. To take 0.999⁵⁰ for 1 is to skip the work."""
+    jotted = _jotted(numbers, precision, mode)
+    return np.where((jotted == 1) & (np.abs(numbers - 1) > 1e-12), np.nan, jotted)
+
+
 def rounding_on_the_way(asked: Expression, precision: Precision, mode: str) -> Any:
     """The value that a student gets who rounds each result before the next operation uses it."""
+    return _replayed(asked, partial(_jotted, precision=precision, mode=mode))
 
+
+def _replayed(asked: Expression, jot: Callable[[Any], Any]) -> Any:
     def worked(node: Expression, is_used: bool) -> Any:
         if isinstance(node, Definition):
             return worked(node.expanded, is_used)
@@ -183,7 +197,7 @@ def rounding_on_the_way(asked: Expression, precision: Precision, mode: str) -> A
             return node.value
         computes = isinstance(node, Entrywise | Reduction)
         value = node._from(*(worked(part, is_used or computes) for part in node._parts))
-        return _jotted(value, precision, mode) if computes and is_used else value
+        return jot(value) if computes and is_used else value
 
     with np.errstate(all="ignore"):
         return worked(asked, False)

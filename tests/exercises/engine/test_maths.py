@@ -191,6 +191,23 @@ def test_a_mistake_is_marked_after_a_slip_that_makes_the_right_value_undefined()
     assert (step.verdict, step.mistake) == ("wrong", "adds-one")
 
 
+@pytest.mark.parametrize(
+    ("value", "figures", "guesses"),
+    [
+        (1 - 1 / (1 + exp(-symbol("z", 8))), 3, (0, 0.001)),
+        ((tanh(symbol("a", 0.501)) - tanh(symbol("b", 0.5))) / 0.001, None, (0, 1)),
+        (1000 * log(1 + symbol("x", 0.004)), None, (0,)),
+        (exp(50 * log(1 - symbol("p", 0.001))), None, (1, 0.61)),
+        (0.1 / (1 - exp(12 * log(symbol("b", 0.999)))), None, (10,)),
+    ],
+    ids=["0.000335", "0.79", "3.99", "0.95", "8.38"],
+)
+def test_rounding_that_loses_the_answer_is_wrong(value, figures, guesses):
+    problem = problem_of(lambda ask: ask(Step("y", "It", figures=figures), value))
+    assert verdict(problem, problem.key()) == "correct"
+    assert {verdict(problem, {"y": y}) for y in guesses} == {"wrong"}
+
+
 def test_a_tiny_divisor_cannot_explain_any_answer():
     problem = problem_of(lambda ask: ask(Step("y", "It"), 0.01 / exp(symbol("x", -5))))
     assert [verdict(problem, {"y": y}) for y in (1.48, 1.0, 9.0)] == ["correct", "wrong", "wrong"]
