@@ -61,6 +61,17 @@ def test_symbols_change_in_statement_prompts_hints_and_feedback(attention):
     assert prompts(pickle.loads(pickle.dumps(problem))) == prompts(problem)
 
 
+def test_a_perceptrons_update_rule_takes_the_instructors_words_and_symbols():
+    problem = worded(
+        stepmark.generate("logistic-regression", 1, task="perceptron"),
+        replace={"It predicts {{ rule }}": "It says {{ rule }}", "the bias": "the intercept"},
+        symbols={"η": r"\alpha"},
+    )
+    said = words(statement(problem))
+    assert "It says +1" in said
+    assert said.endswith(r"$\alpha x$ for the weights, and $\alpha$ for the intercept.")
+
+
 def test_a_phrase_keeps_what_differs_between_sheets():
     problem = stepmark.generate("attention", 1)
     replace = {'Work out one head of attention over "{{ s }}".': "Read *{{ s }}* with $A$."}
