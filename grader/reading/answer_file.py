@@ -20,7 +20,7 @@ _ANSWER = re.compile(rf"{STEP_CODE}(?:\s*[:=：]|\s|$)(.*)")
 _CODE_IN_PROSE = re.compile(r"([\w-]+)\.[A-Za-z]\w*\s*([:=：])")
 _HINTED_QUESTION = re.compile(r"^# ?expects:.*\n[ \t]*([\w-]+)\.", re.MULTILINE)
 _HEADER = re.compile(r"(student|student id|id|sheet|name)\s*[:=：](.*)", re.IGNORECASE)
-_HINT = re.compile(r"#\s*(expects|names):(.*)", re.IGNORECASE)
+_HINT = re.compile(r"#\s*(expects|names|columns):(.*)", re.IGNORECASE)
 _WORD_PIECES = re.compile(r"(##\w+,?\s*)+")
 _COMMENT = re.compile(r"\s#\s")
 _WORD_END = re.compile(r"[\s:]")
@@ -28,19 +28,20 @@ _WORD_END = re.compile(r"[\s:]")
 
 @dataclass
 class Entry:
-    """`expects` and `names` are the comments above the answer."""
+    """`expects`, `names` and `columns` are the comments above the answer."""
 
     line: int
     question: str
     step: str
     expects: str
     names: str
+    columns: str
     lines: list[str]
 
     @property
     def shape(self) -> Shape | None:
         """What the `expects` comment describes. Marking never uses it; `stepmark check` does."""
-        return expected_shape(self.expects, self.names)
+        return expected_shape(self.expects, self.names, self.columns)
 
     @property
     def code(self) -> str:
@@ -89,7 +90,7 @@ def parse_answer_file(text: str, place: str, questions: Collection[str] = ()) ->
             continue
         whole, line = line, (_COMMENT.split(line)[0] if "#" in line else line).strip()
         if (answer := _ANSWER.match(line)) and not _is_a_word_of(hints, line):
-            told = hints.pop("expects", ""), hints.get("names", "")
+            told = hints.pop("expects", ""), hints.get("names", ""), hints.pop("columns", "")
             entries.append(Entry(number, answer[1], answer[2], *told, [answer[3].strip()]))
             if in_prose := entries[-1].is_prose:
                 entries[-1].lines[0] = whole[answer.start(3) :].strip()
@@ -133,6 +134,7 @@ def _keep_latest(parsed: AnswerFile, entry: Entry, place: str) -> None:
             )
         if not entry.shape:
             entry.expects, entry.names = earlier.expects, earlier.names
+            entry.columns = earlier.columns
         parsed.entries[entry.code.lower()] = entry
 
 

@@ -90,13 +90,16 @@ def _described(match: re.Match[str]) -> Shape | None:
     return _Described(tuple(pattern), tuple(labels), tuple(match[3].split()), is_fixed)
 
 
-def expected_shape(words: str, listed_names: str) -> Shape | None:
+def expected_shape(words: str, listed_names: str, listed_columns: str = "") -> Shape | None:
     """The inverse of `expectation`, as far as reading needs it."""
     names = tuple(listed_names.split())
     if fields := _FIELDS.fullmatch(words):
         return _described(fields)
     if grid := re.match(r"(?:(\d\d?) rows? of )?([1-9]\d?) (whole )?numbers", words):
-        shape = Grid(numbered(int(grid[2])), numbered(int(grid[1] or 0)), whole=bool(grid[3]))
+        # Two spaces part the labels, since one label may be several words.
+        labels, width = tuple(listed_columns.split("  ")), int(grid[2])
+        columns = labels if listed_columns and len(labels) == width else numbered(width)
+        shape = Grid(columns, numbered(int(grid[1] or 0)), whole=bool(grid[3]))
         if not (masked := re.search(MASKED + r"(?: \(the last (\d\d?)\))?$", words)):
             return shape
         seen = len(shape.columns) - int(masked[1]) if masked[1] else 1

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from exercises.engine.shapes import Cells, Grid
 from exercises.errors import counted, quoted
+from grader.reading.labelled_rows import read_labelled_row
 from grader.reading.numbers import BLANKS, joined_up, read_number
 from grader.reading.outcome import Reading, UnreadableError
 from grader.reading.typography import plain_text
@@ -21,7 +23,9 @@ def split_row(text: str, count: int) -> list[str]:
         return at_commas if len(at_gaps) != count or "." not in text else at_gaps
     if len(at_gaps) == count or len(at_commas) > count:
         return at_gaps
-    if len(at_commas) == count and len(at_gaps) == 1:
+    # In 6,-6,-2,0 nothing but commas parts the numbers. In -0,5,-1 there is no number -0.
+    has_only_commas = not re.search("[ ;]", text) and not re.search(r"-0,\d|,0\d", text)
+    if len(at_commas) == count and (len(at_gaps) == 1 or has_only_commas):
         return at_commas
     raise _ambiguous(text)
 
@@ -46,6 +50,18 @@ def _unlabelled(line: str) -> str:
 
 
 def read_grid(shape: Grid, raw: object, like: Cells) -> Reading:
+    """By the columns' labels if the numbers have them, unless more can be read by position."""
+    labelled = read_labelled_row(shape, raw) if isinstance(raw, str) and not shape.rows else None
+    if labelled is None:
+        return _read_by_position(shape, raw, like)
+    if labelled.problems:
+        with suppress(UnreadableError):
+            by_position = _read_by_position(shape, raw, like)
+            return max(labelled, by_position, key=lambda each: len(each.cells))
+    return labelled
+
+
+def _read_by_position(shape: Grid, raw: object, like: Cells) -> Reading:
     reading = Reading()
     rows = _typed_rows(shape, raw, reading) if isinstance(raw, str) else _listed_rows(shape, raw)
     height, width = shape.size

@@ -72,6 +72,23 @@ def test_ambiguous_commas_are_never_guessed():
     assert "decimal mark" in reading.problems[0]
 
 
+@pytest.mark.parametrize("shape", [Grid(tuple("abcd")), SQUARE], ids=["row", "matrix"])
+@pytest.mark.parametrize("typed", ["6,-6,-2,0", "[6,−6,−2,0]", "12/2,-6,-2,0"])
+def test_commas_alone_may_part_numbers_that_fill_the_boxes(shape, typed):
+    assert values(shape, typed) == [6, -6, -2, 0]
+
+
+@pytest.mark.parametrize("typed", ["6, -6, -2,0", "6;-6;-2,0", "6,-2,0", "6,-6,-0,5", "6,-6,-2,05"])
+def test_a_comma_that_may_be_a_decimal_mark_in_a_short_row_is_not_guessed(typed):
+    reading = read_answer(Grid(tuple("abcd")), typed)
+    assert reading.cells == {}
+    assert "decimal mark" in reading.problems[0]
+
+
+def test_decimal_commas_that_fill_the_boxes_stay_decimal():
+    assert values(PAIR, "1,5,-2,5") == [1.5, -2.5]
+
+
 @pytest.mark.parametrize(
     "typed",
     ["1 2\n3 4", "1 2; 3 4", "[[1, 2], [3, 4]]", "x: 1 2\ny: 3 4", "1 2 3 4", "1\t2\r\n3\t4"],
