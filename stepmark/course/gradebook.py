@@ -1,6 +1,6 @@
 """The term's marks: each assignment's, weighed into a percentage."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from statistics import fmean
@@ -14,7 +14,7 @@ from stepmark.exam.class_marks import ClassMarks
 from stepmark.exam.definition import Definition
 from stepmark.exam.online.hand_in import hand_in_expired
 from stepmark.exam.online.timetable import extra_time, rules_of, times_for
-from stepmark.exam.scripts import PENDING, Case, Result
+from stepmark.exam.scripts import PENDING, Case
 from stepmark.files.tables import csv_text
 from stepmark.lms.headers import id_key
 from stepmark.store.records import Student
@@ -76,19 +76,23 @@ def term_marks(session: CourseSession, now: datetime) -> Gradebook:
 
 
 def gradebook_of(course: BuiltCourse, marks: Mapping[str, ClassMarks], now: datetime) -> Gradebook:
-    scores = {name: dict(_scores(each, now.timestamp())) for name, each in marks.items()}
+    scores = {name: scores_in(each, now.timestamp()) for name, each in marks.items()}
+    return Gradebook(course, marks, standings_of(course, scores))
 
+
+def standings_of(course: BuiltCourse, scores: Mapping[str, Mapping[str, Score]]) -> list[Standing]:
     def own(student: Student) -> dict[str, Score]:
-        return {name: scores[name].get(id_key(student.id), Score("awaited")) for name in scores}
+        key = id_key(student.id)
+        return {name: scores[name].get(key, Score("awaited")) for name in scores}
 
-    standings = [standing_of(course.definition, each, own(each)) for each in course.students]
-    return Gradebook(course, marks, standings)
+    return [standing_of(course.definition, each, own(each)) for each in course.students]
 
 
-def _scores(marks: ClassMarks, now: float) -> Iterator[tuple[str, Score]]:
+def scores_in(marks: ClassMarks, now: float) -> dict[str, Score]:
+    """One assignment's column of the gradebook, by each student's `id_key`."""
     rules, extra = rules_of(marks.exam), extra_time(marks.exam)
     late, points = marks.exam.definition.late, marks.exam.definition.points
-    is_released = any(result.is_released for result in marks.results)
+    is_released = any(tally.is_released for tally in marks.tallies)
 
     def has_closed(case: Case) -> bool:
         """With no closing time, work closes once it is overdue and some marks are released."""
@@ -103,19 +107,22 @@ def _scores(marks: ClassMarks, now: float) -> Iterator[tuple[str, Score]]:
             return now >= closes
         return is_released and not (late and now <= late.in_time_until(case.leeway.ids))
 
-    for case, result in zip(marks.cases, marks.results, strict=True):
-        is_missed = result.status in ("absent", "unknown") and has_closed(case)
-        yield id_key(case.student.id), Score("missed", 0, points) if is_missed else _score(result)
+    def score(at: int) -> Score:
+        tally = marks.tallies[at]
+        note = tally.late.in_brief if tally.late else ""
+        match tally.status:
+            case "marked":
+                # Released marks keep the maximum that they had, until they are regraded.
+                script = marks.results[at].script if tally.is_overtaken else None
+                out_of = script.out_of if script else printed(points)
+                return Score("marked", tally.total, float(out_of), note)
+            case "excused":
+                return Score("excused")
+            case "pending" | "missing":
+                return Score("pending", late=note)
+        return Score("missed", 0, points) if has_closed(marks.cases[at]) else Score("awaited")
 
-
-def _score(result: Result) -> Score:
-    late = result.late.in_brief if result.late else ""
-    if result.status == "marked" and result.script:
-        # Released marks keep the maximum that they had.
-        return Score("marked", result.total, float(result.script.out_of), late)
-    if result.status == "excused":
-        return Score("excused")
-    return Score("pending" if result.status in ("pending", "missing") else "awaited", late=late)
+    return {id_key(case.student.id): score(at) for at, case in enumerate(marks.cases)}
 
 
 def standing_of(

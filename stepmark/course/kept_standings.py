@@ -1,28 +1,49 @@
-"""The term's standings as a server last worked them out, for as long as nothing has changed."""
+"""The term's standings on a server. Only an assignment that has changed is read again."""
 
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import NamedTuple
 
 from stepmark.course.built_course import CourseSession
-from stepmark.course.gradebook import Standing, term_marks
+from stepmark.course.gradebook import Score, Standing, scores_in, standings_of
+from stepmark.course.late_days import Claim, claims_in, share_out
 from stepmark.exam.built_exam import ExamSession
+from stepmark.exam.class_marks import class_summary
 from stepmark.exam.online.hand_in import hand_in_expired
 from stepmark.exam.online.timetable import closings
 
 
+class _Column(NamedTuple):
+    """What the gradebook needs of one assignment, as it was in that `state`."""
+
+    state: object
+    scores: dict[str, Score]
+    claims: dict[str, Claim]
+
+
 @dataclass
 class KeptStandings:
-    _kept: tuple[object, Sequence[Standing]] = (None, ())
+    _columns: dict[str, _Column] = field(default_factory=dict)
     _working: threading.Lock = field(default_factory=threading.Lock)
 
     def standings(self, session: CourseSession, now: datetime) -> Sequence[Standing]:
         with self._working:
-            state = session.course, [_state(each, now) for each in session.assignments.values()]
-            if state != self._kept[0]:
-                self._kept = state, term_marks(session, now).standings
-            return self._kept[1]
+            columns = {name: self._column(session, name, now) for name in session.assignments}
+            for _ in session.assignments:
+                if not (moved := share_out(session, {n: c.claims for n, c in columns.items()})):
+                    break
+                columns |= {name: self._column(session, name, now) for name in moved}
+        return standings_of(session.course, {name: each.scores for name, each in columns.items()})
+
+    def _column(self, course: CourseSession, name: str, now: datetime) -> _Column:
+        state = _state(session := course.assignments[name], now)
+        if name not in self._columns or self._columns[name].state != state:
+            marks = class_summary(session)
+            scores = scores_in(marks, now.timestamp())
+            self._columns[name] = _Column(state, scores, claims_in(marks))
+        return self._columns[name]
 
 
 def _state(session: ExamSession, now: datetime) -> object:

@@ -14,7 +14,7 @@ from stepmark.course.built_course import CourseSession, at_work_in_course
 from stepmark.course.folder import is_course
 from stepmark.exam.class_marks import ClassMarks, class_summary
 from stepmark.exam.lateness import DAY, standing_leeway
-from stepmark.exam.scripts import Result
+from stepmark.exam.tallies import Tally
 from stepmark.store.records import Decision, Stamp
 from stepmark.store.store import Store
 
@@ -26,6 +26,13 @@ class Need(NamedTuple):
 
     days: int = 0
     is_released: bool = False
+
+
+class Claim(NamedTuple):
+    """One student's `need` in one assignment, and the days that it was last `allowed`."""
+
+    need: Need
+    allowed: int
 
 
 def allowances(budget: int, needs: Sequence[Need]) -> Iterator[int]:
@@ -41,12 +48,17 @@ def allowances(budget: int, needs: Sequence[Need]) -> Iterator[int]:
         left -= min(allowed, need.days)
 
 
-def _need(result: Result | None) -> Need:
-    if not (result and (late := result.late) and late.seconds):
+def _need(tally: Tally) -> Need:
+    if not ((late := tally.late) and late.seconds):
         return Need()
-    if result.is_released:
+    if tally.is_released:
         return Need(late.free_days, True)
     return Need(ceil(late.seconds / DAY) if late.percent or late.free_days else 0)
+
+
+def claims_in(marks: ClassMarks) -> dict[str, Claim]:
+    pairs = zip(marks.cases, marks.tallies, strict=True)
+    return {case.student.id: Claim(_need(tally), case.leeway.free_days) for case, tally in pairs}
 
 
 def note_budget(store: Store, days: int) -> None:
@@ -55,35 +67,41 @@ def note_budget(store: Store, days: int) -> None:
         store.decide([Decision("late-days", None, {"days": days}, "", Stamp.now(COURSE))])
 
 
-def settled_marks(
-    session: CourseSession, only: Collection[str] | None = None
-) -> dict[str, ClassMarks]:
-    """Each assignment's marks, abridged, once the free days are shared out."""
-    marks = {name: class_summary(each, only) for name, each in session.assignments.items()}
-    # With submission = "best", a free day can make another submission count, which needs another
-    # number of days. So share them out again until nothing moves.
-    for _ in marks:
-        if not (changes := _changes(session.course.definition.late_days, marks)):
-            break
-        for name, decisions in changes.items():
-            session.assignments[name].store.decide(decisions)
-            marks[name] = class_summary(session.assignments[name], only)
-    return marks
+def share_out(session: CourseSession, claims: Mapping[str, Mapping[str, Claim]]) -> list[str]:
+    """Tells each assignment of any allowance that has changed, and gives those assignments' names.
 
-
-def _changes(budget: int, marks: Mapping[str, ClassMarks]) -> dict[str, list[Decision]]:
-    dues = {name: late.due for name in marks if (late := marks[name].exam.definition.late)}
+    Their marks must then be read again and passed back here. With submission = "best", a free day
+    can make another submission count, which needs another number of days.
+    """
+    exams = {name: session.assignments[name].exam().definition for name in claims}
+    dues = {name: exam.late.due for name, exam in exams.items() if exam.late}
     names, stamp = sorted(dues, key=dues.__getitem__), Stamp.now(COURSE)
-    results = [{each.student.id: each for each in marks[name].results} for name in names]
-    held = {(name, c.student.id): c.leeway.free_days for name in names for c in marks[name].cases}
-    changes: dict[str, list[Decision]] = {}
-    for student in sorted({id for own in results for id in own}):
-        needs = [_need(own.get(student)) for own in results]
-        for name, days in zip(names, allowances(budget, needs), strict=True):
-            if held.get((name, student), days) != days:
+    budget, changes = session.course.definition.late_days, dict[str, list[Decision]]()
+    for student in sorted({id for name in names for id in claims[name]}):
+        own = {name: claims[name][student] for name in names if student in claims[name]}
+        needs = [claim.need for claim in own.values()]
+        for name, days in zip(own, allowances(budget, needs), strict=True):
+            if own[name].allowed != days:
                 decision = Decision("late-days", student, {"days": days}, "", stamp)
                 changes.setdefault(name, []).append(decision)
-    return changes
+    for name, decisions in changes.items():
+        session.assignments[name].store.decide(decisions)
+    return list(changes)
+
+
+def settled_marks(
+    session: CourseSession,
+    only: Collection[str] | None = None,
+    known: Mapping[str, ClassMarks] | None = None,
+) -> dict[str, ClassMarks]:
+    """Each assignment's marks once the free days are shared out. `known` were just worked out."""
+    sessions = session.assignments
+    marks = dict(known or {name: class_summary(each, only) for name, each in sessions.items()})
+    for _ in sessions:
+        if not (moved := share_out(session, {n: claims_in(each) for n, each in marks.items()})):
+            break
+        marks |= {name: class_summary(sessions[name], only) for name in moved}
+    return marks
 
 
 def settle(session: CourseSession, only: Collection[str] | None = None) -> dict[str, ClassMarks]:

@@ -9,7 +9,7 @@ from exercises.errors import InputError
 from stepmark.command_lines import command_line
 from stepmark.course.built_course import CourseSession
 from stepmark.course.gradebook import Gradebook, gradebook_of, gradebook_text
-from stepmark.course.late_days import settle
+from stepmark.course.late_days import settled_marks
 from stepmark.course.sorting import sorted_out
 from stepmark.files.text import write_whole
 from stepmark.jobs.grade import GradeReport, grade
@@ -44,8 +44,9 @@ def grade_course(
         for name, each in session.assignments.items()
     }
     # What has just come in may have moved a student's free late days.
-    for name, settled in settle(session).items():
-        if settled.cases != (first := reports[name]).marks.cases:
+    known = {name: report.marks for name, report in reports.items()}
+    for name, settled in settled_marks(session, known=known).items():
+        if settled is not (first := reports[name]).marks:
             again = grade(session.assignments[name], (), feedback)
             reports[name] = replace(again, intake=first.intake, notes=first.notes)
     set_aside += [message for each in reports.values() for message in each.intake.set_aside]

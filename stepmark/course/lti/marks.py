@@ -41,7 +41,7 @@ def _final_marks(book: Gradebook) -> dict[tuple[str, str], Mark]:
     instructor may still be taking in files or excusing students.
     """
     released = {
-        name: {id_key(result.student.id) for result in marks.results if result.is_released}
+        name: {id_key(tally.student) for tally in marks.tallies if tally.is_released}
         for name, marks in book.assignments.items()
     }
     final = {}
