@@ -6,6 +6,7 @@ from random import Random
 
 import stepmark
 from exercises.engine.fair_draw import main_mistakes
+from exercises.engine.problem import key_steps
 from grader.audit.simulated_students import Student
 from tests.releases.observing import described, step_marks
 from tests.support.variety import SETTINGS
@@ -24,7 +25,7 @@ def record():
 
 def problems_of(kind):
     """One for each setting, with an honest script, a slip, and each mistake not shown before."""
-    random, shown = Random(kind), set()
+    random, shown, lesser = Random(kind), set(), set()
     for options in (options for name, options in SETTINGS if name == kind):
         problem = stepmark.generate(kind, random.randrange(1000), "easy", **options)
         step = random.choice(list(problem.key()))
@@ -36,6 +37,10 @@ def problems_of(kind):
             if mistake.name not in shown:
                 students[f"mistake {mistake.name}"] = Student(problem, random, mistake=mistake)
                 shown.add(mistake.name)
+        for mistake in (m for asked in key_steps(problem).values() for m in asked.mistakes):
+            if mistake.name not in shown | lesser:
+                students[f"mistake {mistake.name}"] = Student(problem, Random(0), mistake=mistake)
+                lesser.add(mistake.name)
         yield {
             "setting": " ".join(f"{name}={value}" for name, value in options.items()) or "default",
             **described(problem),
