@@ -1,8 +1,9 @@
 # Each target sets up what it needs in .venv. To choose the interpreter: make PYTHON=python3.12
 PYTHON ?= python3
 BIN := .venv/bin
+LIKE_WINDOWS := tests/support/like_windows
 
-.PHONY: demo test test-all lint
+.PHONY: demo test test-all test-spawn lint
 
 demo: .venv/has-stepmark
 	$(BIN)/stepmark demo
@@ -12,6 +13,11 @@ test: .venv/has-test
 
 test-all: .venv/has-test
 	$(BIN)/pytest -n auto
+
+# The core tests, with spawned workers and no readline, as on Windows.
+test-spawn: .venv/has-test
+	PYTHONPATH="$(CURDIR)/$(LIKE_WINDOWS):$(CURDIR)" PYTHONWARNDEFAULTENCODING=1 \
+		$(BIN)/pytest -p tests.support.spawning @$(LIKE_WINDOWS)/core_tests.txt
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .

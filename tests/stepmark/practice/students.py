@@ -35,7 +35,8 @@ def flowed(text):
 
 def child_settings(**more):
     source = str(Path(stepmark.__file__).parents[1])
-    return os.environ | {"PYTHONPATH": source, "TERM": "xterm", "PYTHONUTF8": "1"} | more
+    path = os.pathsep.join(filter(None, [source, os.environ.get("PYTHONPATH")]))
+    return os.environ | {"PYTHONPATH": path, "TERM": "xterm", "PYTHONUTF8": "1"} | more
 
 
 class Terminal:
