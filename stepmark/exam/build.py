@@ -87,8 +87,8 @@ def build(
         known_students = store.students()
         listed, unlisted = match_roster(students, known_students, folder.root)
         warnings += _check_owners(listed, known_students, wishes, store)
-        sheets = store.sheets(known_students)
-        exam = BuiltExam(record.code, definition, [*listed, *unlisted], sheets)
+        everyone = [*listed, *unlisted]
+        exam = BuiltExam(record.code, definition, everyone, store.sheets(everyone))
         _check_names(exam, listed, wishes)
         attempts = store.attempts() if wishes.redraw else {}
         handed_in = {each.sheet for own in attempts.values() for each in own}
@@ -100,7 +100,7 @@ def build(
             folder.key(sheet).unlink(missing_ok=True)
         store.issue(record, exam.students, new, decisions_behind(new, redrawn, Stamp.now()))
 
-        issued, known = store.sheets(), store.outputs()
+        issued, known = [*exam.sheets, *new], store.outputs()
         sheets = _to_print(issued, listed)
         jobs = [job_for(definition, record.code, s, folder, wishes.keys, known) for s in sheets]
         try:

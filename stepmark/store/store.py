@@ -102,7 +102,7 @@ class Store(Editions, Submissions, Decisions, Outputs):
         }
 
     def sheets(self, students: Sequence[Student] | None = None) -> list[Sheet]:
-        """Every sheet, in the order of issue. Giving the `students` spares reading them again."""
+        """Every sheet, in the order of issue. Each holder is found among `students`, if given."""
         problems: dict[str, dict[str, IssuedProblem]] = defaultdict(dict)
         for code, question, kind, givens in self.rows(sa.select(schema.problems)):
             problems[code][question] = IssuedProblem(kind, givens)
