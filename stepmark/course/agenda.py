@@ -89,7 +89,8 @@ def _unreleased(name: str, session: ExamSession, seat: Seat) -> Entry:
     if standing_attendance(session.store.decisions([student])).get(student) == "excused":
         return Entry(name, seat, has_handed_in, is_excused=True)
     is_shown = seat.feedback != "none"
-    if not (is_shown or (has_handed_in and seat.due)):
+    may_be_late = has_handed_in and seat.due and seat.now > seat.due
+    if not (is_shown or may_be_late):
         return Entry(name, seat, has_handed_in)
     [result] = class_summary(session, [student]).results
     script = result.script if is_shown else None
