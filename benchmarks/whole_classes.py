@@ -58,7 +58,7 @@ class Class:
     def answer(self, ids: list[str], out: str) -> None:
         """Typed answer files, with slips and misconceptions."""
         (self.folder / out).mkdir()
-        with Workers() as workers, at_work_in(self.folder / "e", workers) as session:
+        with Workers() as workers, at_work_in(self.folder / "e", workers, len(ids)) as session:
             exam = session.exam()
             sheets = [exam.sheets_of(student)[0] for student in exam.having_ids(ids)]
             texts = workers.map(partial(simulated_answers, exam.definition), sheets, "")

@@ -28,10 +28,14 @@ def stored_form(form: Any) -> TypeAdapter[Any]:
 
 @dataclass(frozen=True)
 class Part(Generic[Made]):
-    """One thing that is kept for each student, such as their marked script. `form` is its type."""
+    """One thing that is kept for each student, such as their marked script.
+
+    `form` is its type, and `compression` is zlib's level.
+    """
 
     name: str
     form: Any
+    compression: int = 1
 
     def unpacked(self, data: bytes) -> Made:
         made: Made = stored_form(self.form).validate_json(zlib.decompress(data))
@@ -84,6 +88,6 @@ def _packed(
     A fault in the marker, such as a lack of memory, may be gone by the next run.
     """
     parts = work(definition, task)
-    texts = {part.name: stored_form(part.form).dump_json(made) for part, made in parts.items()}
+    texts = {part: stored_form(part.form).dump_json(made) for part, made in parts.items()}
     is_sound = not any(FAULT.encode() in text for text in texts.values())
-    return {name: zlib.compress(text, level=1) for name, text in texts.items()}, is_sound
+    return {p.name: zlib.compress(text, p.compression) for p, text in texts.items()}, is_sound

@@ -17,7 +17,8 @@ from stepmark.store.records import Sheet
 Work = tuple[Mapping[str, Mapping[str, Any]], Sheet | None]
 
 
-_FINGERPRINT = Part[Fingerprint]("fingerprint", Fingerprint)
+# It is mostly hashes, which hardly shrink, and every command that marks reads all of them.
+_FINGERPRINT = Part[Fingerprint]("fingerprint", Fingerprint, compression=0)
 
 
 def check_copying(session: ExamSession, marks: ClassMarks) -> list[Likeness]:
