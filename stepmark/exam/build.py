@@ -106,7 +106,9 @@ def build(
         try:
             made = print_all(definition, jobs, folder, store, workers)
             in_piles = piles(sheets, wishes.split_by)
-            files = make_print_files(definition, in_piles, folder, store, workers, wishes.impose)
+            files = make_print_files(
+                definition, in_piles, issued, folder, store, workers, wishes.impose
+            )
         except InputError as error:
             raise NotPrintedError(
                 f"{error} The problems are issued; build again to print them."

@@ -69,9 +69,26 @@ def _split(sheets: Sequence[Sheet], typed: str) -> list[Pile]:
     return list(made.values())
 
 
+def _in_files(sheets: Sequence[Sheet], issued: Sequence[Sheet]) -> list[list[Sheet]]:
+    """In roster order, except that a few latecomers go in the last file, leaving the others alone.
+
+    `issued` is in the order of issue. Where much of that differs, the roster was sorted anew.
+    """
+    place = {sheet.code: at for at, sheet in enumerate(sheets)}
+    order = [place[sheet.code] for sheet in issued if sheet.code in place]
+    early = order[: len(order) - len(order) // 10]
+    if early != sorted(early):
+        order.sort()
+    return [
+        [sheets[at] for at in sorted(order[start : start + SHEETS_PER_PRINT_FILE])]
+        for start in range(0, len(order), SHEETS_PER_PRINT_FILE)
+    ]
+
+
 def make_print_files(
     definition: Definition,
     all_piles: Sequence[Pile],
+    issued: Sequence[Sheet],
     folder: ExamFolder,
     store: Store,
     workers: Workers,
@@ -80,8 +97,8 @@ def make_print_files(
     known = store.outputs()
     wanted: dict[Path, tuple[str, Callable[[], bytes]]] = {}
     for pile in all_piles:
-        for number, start in enumerate(range(0, len(pile.sheets), SHEETS_PER_PRINT_FILE), 1):
-            parts = list(map(folder.sheet, pile.sheets[start : start + SHEETS_PER_PRINT_FILE]))
+        for number, sheets in enumerate(_in_files(pile.sheets, issued), 1):
+            parts = list(map(folder.sheet, sheets))
             hashes = [known[within(folder.root, part)].file_hash for part in parts]
             path = folder.root / "print" / f"{pile.stem}-{number:02}.pdf"
             made_from = digest(hashes, imposition) if imposition else digest(hashes)

@@ -8,7 +8,7 @@ import pytest
 import zxingcpp
 
 import stepmark
-from stepmark.exam import definition, print_run
+from stepmark.exam import definition, print_files, print_run
 from stepmark.exam.folder import ExamFolder, file_stem
 from stepmark.store.connection import open_store
 from tests.support.pdfs import PIXELS_PER_MM, page_pictures, page_texts
@@ -196,3 +196,22 @@ def test_an_interrupted_build_finishes_as_if_undisturbed(desk, how):
         subprocess.run(command(out), check=True)
     resumed, calm = (desk.files(f"{out}/handout/*").items() for out in ("exam", "calm"))
     assert {name: data for name, (data, _) in resumed} == {name: data for name, (data, _) in calm}
+
+
+def test_a_latecomer_joins_the_last_print_file_but_a_roster_sorted_anew_is_followed(
+    desk, monkeypatch
+):
+    monkeypatch.setattr(print_files, "SHEETS_PER_PRINT_FILE", 4)
+    desk.write("exam.toml", 'title = "T"\nseed = "a long secret"\nquestion = [{ kind = "bpe" }]')
+
+    def in_print_files(ids):
+        desk.write("roster.csv", "\n".join(["id", *ids]))
+        desk.build("--no-keys")
+        texts = ("".join(page_texts(path)) for path in sorted(Path("exam/print").iterdir()))
+        return [sorted(filter(text.__contains__, ids), key=text.index) for text in texts]
+
+    ids = [f"id{number}" for number in range(10)]
+    assert in_print_files(ids) == [ids[:4], ids[4:8], ids[8:]]
+    assert in_print_files(["id-late", *ids]) == [ids[:4], ids[4:8], ["id-late", *ids[8:]]]
+    ids.reverse()
+    assert in_print_files(ids) == [ids[:4], ids[4:8], ids[8:]]
