@@ -66,6 +66,8 @@ def serve(
     Writes each student's private link to DIR/links.csv, and prints the instructor's. With no
     exam, it serves practice alone.
     """
+    if new_secret and not (folder or database):
+        raise click.UsageError("--new-secret needs DIR or --database. No link was replaced.")
     require_extra("web")
     if database:
         require_extra("postgres")
@@ -87,7 +89,8 @@ def serve(
         say(f"Practice:   {address}/practice")
         if site and not address.startswith("https:"):
             if server.is_private(listener):
-                say("Only this machine can open these. For a class, see docs/how-to/serving.md.")
+                say("Only this machine can open these links.")
+                say('To serve a class, see "Run the server" in the manual.')
             else:
                 warn("Warning: links and answers cross the network unencrypted. Use HTTPS.")
         say(f"Listening on port {listener.getsockname()[1]}. Ctrl-C stops it.")

@@ -102,3 +102,9 @@ def test_after_sigterm_the_database_file_alone_has_every_submission(built, is_op
         built.write("copy/stepmark.db", Path("exam/stepmark.db").read_bytes())
     with open_store(Path("copy/stepmark.db")) as copy:
         assert (list(copy.attempts()), status) == (["007"], 0)
+
+
+def test_a_new_secret_for_no_exam_is_refused(desk):
+    with running("--new-secret") as (process, said):
+        assert "No link was replaced" in said
+        assert process.wait() == 2
