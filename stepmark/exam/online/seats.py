@@ -80,6 +80,14 @@ class Seat:
         return late.due_for(self.exam.ids_of(self.student)) if late else None
 
     @property
+    def would_become_late(self) -> bool:
+        """Whether handing in new answers now would replace work that came in time."""
+        definition = self.exam.definition
+        if not (self.due and self.receipt and definition.late and definition.submission == "last"):
+            return False
+        return self.receipt.time <= self.due + definition.late.grace_seconds < self.now
+
+    @property
     def attempts_left(self) -> int | None:
         most = self.rules.most_attempts
         return None if most is None else max(0, most - self.work.attempts)

@@ -70,6 +70,7 @@ def draft_state(seat: Seat) -> dict[str, Any]:
         "boxes": box_states(seat.work),
         "others": {box: [e[:2] for e in others] for box, others in seat.work.others.items()},
         "unsent": seat.work.is_unsent,
+        "would_become_late": seat.would_become_late,
     }
 
 

@@ -75,6 +75,7 @@ function take(state, sent) {
   clock.set(state);
   if (byId("ends") && state.ends) byId("ends").textContent = state.ends;
   if (byId("unsent")) byId("unsent").hidden = !state.unsent;
+  if (byId("becomes-late")) byId("becomes-late").hidden = !state.would_become_late;
   others = state.others;
   return draft.merge(state.boxes, sent);
 }

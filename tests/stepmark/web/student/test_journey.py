@@ -207,3 +207,17 @@ def test_a_jump_of_the_devices_clock_does_not_end_the_time(visit):
     expect(page.locator("#clock")).to_contain_text("At most 1 h 59 min left")
     page.context.set_offline(False)
     expect(page.locator("#clock")).to_have_text("1 h 59 min left")
+
+
+@pytest.mark.parametrize(("counts", "is_warned"), [("last", True), ("best", False)])
+def test_the_dialog_warns_before_work_that_was_on_time_becomes_late(visit, counts, is_warned):
+    late = '\n[late]\ndue = "2027-03-15 09:20"\npenalty = "10% per day"\n'
+    page, sitter = visit(WINDOW + late, exam=f'submission = "{counts}"\n{EXAM}')
+    sitter.submit(0.69)
+    for minutes, is_shown in ((10, False), (30, is_warned)):
+        at(sitter.served, minutes)
+        box(page, LOSS).fill(str(minutes))
+        saved(page)
+        page.click("#submit")
+        expect(page.locator("#becomes-late")).to_be_visible(visible=is_shown)
+        page.click("#back")
