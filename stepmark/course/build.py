@@ -18,7 +18,6 @@ from stepmark.exam.exam_file import read_exam_file
 from stepmark.exam.folder import ExamFolder
 from stepmark.exam.roster_changes import match_roster
 from stepmark.exam.sittings import Wishes
-from stepmark.exam.tries import try_warnings
 from stepmark.exam.workers import Workers
 from stepmark.name_list import listed
 from stepmark.store.connection import open_store
@@ -69,8 +68,6 @@ def build_course(
             *_setup_warnings(definition, exams),
         ]
         for name in files:
-            doubts = try_warnings(exams[name][0], reports[name].sheets)
-            warnings += [f"{name}: {doubt}" for doubt in doubts]
             with open_store(folder.assignment(name).store) as own:
                 note_budget(own, definition.late_days)
         _record(store, definition, enrolled, others)

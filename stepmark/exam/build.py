@@ -37,6 +37,7 @@ from stepmark.exam.sittings import (
     sitting_warnings,
 )
 from stepmark.exam.spreadsheet import blank_spreadsheet
+from stepmark.exam.tries import try_warnings
 from stepmark.exam.workers import Workers
 from stepmark.files.text import write_whole
 from stepmark.lms.headers import id_key
@@ -116,6 +117,7 @@ def build(
         named = [sheet for sheet in sheets if sheet.sitting == "main"]
         write_whole(folder.root / "blank-answers.csv", blank_spreadsheet(definition, named, issued))
     warnings += [*shared_problems(definition, sheets), *font_warnings(sheets, made)]
+    warnings += try_warnings(definition, sheets)
     warnings += [*sitting_warnings(definition, wishes, new), *_left_out(unlisted)]
     report = BuildReport(sheets, len(new), len(made), files, warnings, _notes(definition))
     return _proofread(report, definition, exam_file)

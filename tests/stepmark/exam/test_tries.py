@@ -89,3 +89,18 @@ def test_no_solution_shows_while_another_try_can_be_handed_in(desk, serve_course
     client.post(f"{home}/submit", json={"answers": {"q1-try2": {"total": 99}}}).raise_for_status()
     assert totals_shown() == totals
     assert client.post(f"{home}/submit", json={"answers": key}).status_code == 409
+
+
+@pytest.mark.slow
+def test_a_lone_exam_warns_of_tries_that_reward_guessing(desk):
+    desk.write("exam.toml", EXAM.replace("seq2seq-loss", "concepts", 1))
+    assert "options to tick and 3 tries" in desk.build("--no-keys")
+
+
+@pytest.mark.slow
+def test_a_students_terms_do_not_count_further_tries_as_questions(desk, serve):
+    desk.write("exam.toml", EXAM)
+    desk.build("--no-keys")
+    served = serve()
+    page = served.client().get(served.link("007")).text
+    assert "6, in 2 questions</dd>" in page and "your best try counts" in page
