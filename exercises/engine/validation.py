@@ -48,6 +48,8 @@ def _cause(error: "ErrorDetails", fields: list[str]) -> str:
         case "literal_error":
             choices = context["expected"].replace(" or ", ", ").replace("'", "").split(", ")
             given = error["input"]
+            if given in choices:
+                return f"write {given} without quotes."
             return f"{quoted(given)} is not allowed. {suggestion(str(given), choices)}"
         case "value_error":
             return str(context["error"])

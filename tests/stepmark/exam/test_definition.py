@@ -19,6 +19,7 @@ from stepmark.exam.exam_file import read_exam_file
         ("probabilities", "probabilites", "Did you mean 'probabilities'"),
         ('"easy"', "“easy”", "Use straight quotes"),
         ('"easy"', "easy", "line 7"),
+        ("seed =", 'version = "2"\nseed =', "field 'version': write 2 without quotes."),
         ("seed =", "sead =", "Did you mean 'seed'"),
     ],
 )
