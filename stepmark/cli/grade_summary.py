@@ -73,6 +73,17 @@ def _is_flagged_late(source: str) -> bool:
     return "late" in source.lower() and origin_of(source).is_flagged_late
 
 
+def _has_boxes_waiting(report: "GradeReport") -> bool:
+    from stepmark.exam.scripts import PENDING, counting
+
+    return any(
+        steps and tally.scores.get(question) == PENDING
+        for case, tally in zip(report.marks.cases, report.marks.tallies, strict=True)
+        if (attempt := counting(case, tally))
+        for question, steps in attempt.waiting.items()
+    )
+
+
 def what_next(report: "GradeReport", folder: Path) -> str:
     from stepmark.exam.matcher import unmatched_code
 
@@ -88,6 +99,10 @@ def what_next(report: "GradeReport", folder: Path) -> str:
     if report.marks.overtaken:
         regrading = command_line("regrade", folder)
         return f"released marks change only with a regrade, so run `{regrading}`"
+    if _has_boxes_waiting(report):
+        return (
+            f"run `{command_line('serve', folder)}`, open your link, and go through Scanned boxes"
+        )
     if "pending" in statuses:
         blank = command_line("override", folder, "--blank", "marks.csv")
         return f"mark what waits for you; `{blank}` lists it"

@@ -7,6 +7,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from grader.marking.feedback import FOLLOWS
 from templates.marked_script import MarkedQuestion, MarkedScript, MarkedStep
 
 COLOURS = {"correct": "green", "follow-through": "cyan", "partial": "yellow", "wrong": "red"}
@@ -26,13 +27,9 @@ def _question_view(question: MarkedQuestion) -> RenderableType:
         table.add_column(title, width=width)
     table.add_column("written, and feedback", overflow="fold", ratio=1)
     for step in question.steps:
-        verdict = Text(step.verdict, COLOURS.get(step.verdict, "magenta"))
-        table.add_row(
-            step_title(step),
-            f"{step.score}/{step.out_of}",
-            verdict,
-            _remarks(step),
-        )
+        verdict = Text(_verdict(step), COLOURS.get(step.verdict, "magenta"))
+        score = "?" if step.verdict == "pending" else step.score
+        table.add_row(step_title(step), f"{score}/{step.out_of}", verdict, _remarks(step))
     heading = f"{question.heading} ({question.id}): {question.score} of {question.out_of}"
     return Group(Text(heading, "bold"), table)
 
@@ -40,6 +37,12 @@ def _question_view(question: MarkedQuestion) -> RenderableType:
 def step_title(step: MarkedStep) -> str:
     """Such as "2(b) total". The name is the one that `stepmark override` takes."""
     return f"{step.label} {step.name}".strip()
+
+
+def _verdict(step: MarkedStep) -> str:
+    """A step that follows rightly from a wrong method loses marks through no fault of its own."""
+    is_charged = step.verdict in ("partial", "wrong") and step.feedback.startswith(FOLLOWS)
+    return "method cost" if is_charged else step.verdict
 
 
 def _remarks(step: MarkedStep) -> Text:

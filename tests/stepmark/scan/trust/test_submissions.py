@@ -79,8 +79,9 @@ def test_pending_shows_in_every_output(built):
         assert "wait for a person: 007" in built.run("export", lms, "exam", status=2)
     assert "Total: pending" in page_texts(Path("exam/results/feedback/007.pdf"))[0]
     assert "[waits for a person]" in built.read("exam/results/feedback/007.txt")
-    assert "yet to check how the scan" in " ".join(built.run("review", "exam", "007").split())
-    built.run("release", "exam")
+    record = " ".join(built.run("review", "exam", "007").split())
+    assert "yet to check how the scan" in record and "losses ?/1.33 pending" in record
+    assert "Next: run `stepmark serve exam`" in built.run("release", "exam")
     with in_session() as session:
         assert list(session.store.released()) == ["s02"]
 
