@@ -56,6 +56,7 @@ def audit(
     from stepmark.exam.proofing import proof_of
     from stepmark.exam.workers import Workers
     from stepmark.jobs.audit import audit as run_audit
+    from stepmark.own_kinds import is_kind_file
 
     folder, policy = Path(), Policy(method_cost=USUAL_METHOD_COST)
     is_exam = _is_exam_file(subjects[0])
@@ -103,7 +104,9 @@ def audit(
     else:
         warned = sum(len(each.warnings) for each in (*audits, proof) if each)
         caution = f", with {counted(warned, 'warning')}" if warned else ""
-        say(f"Nothing unfair was found{caution}. Next: proofread with `stepmark build --preview`.")
+        is_own_question = not is_exam and is_kind_file(subjects[0])
+        words = ("preview", subjects[0]) if is_own_question else ("build", "--preview")
+        say(f"Nothing unfair was found{caution}. Next: proofread with `{command_line(*words)}`.")
     if unfair:
         raise SystemExit(UNFAIR)
 

@@ -127,10 +127,13 @@ def show(
         worked = {"solution": problem.solution(), "key": problem.key()}
         output.say_json(fields | worked if solution else fields)
         return
+    from stepmark.own_kinds import is_kind_file
     from templates.terminal.blocks import problem_view
 
     output.show(problem_view(problem, solution))
-    if solution:
+    if solution and is_kind_file(kind):
+        output.say(f"Next: check that it is fair with `{output.command_line('audit', kind)}`.")
+    elif solution:
         output.say("Next: `stepmark init` starts an exam of your own.")
     else:
         again += [word for option in options for word in ("-o", option)]

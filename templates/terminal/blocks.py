@@ -133,11 +133,14 @@ def step_view(step: Step, label: str = "") -> RenderableType:
     return Group(_title(step, label), *map(drawn, option_blocks(step)))
 
 
-def _rows(step: Step) -> list[RenderableType]:
-    """The labels that a sheet prints beside the boxes, where they say more than 1, 2, 3."""
-    labels = [label.removesuffix(":") for label in blank_lines(step.shape)]
-    is_telling = len(labels) > 1 and not all(map(str.isdigit, labels))
-    return [indented(RichText(f"for {', '.join(labels)}", "dim"))] if is_telling else []
+def _box_labels(step: Step) -> Iterator[RenderableType]:
+    """The labels that a sheet prints beside and above the boxes, if they say more than 1, 2, 3."""
+    rows = [label.removesuffix(":") for label in blank_lines(step.shape)]
+    columns = step.shape.form.header if step.shape.is_matrix else ()
+    leads = ("rows:", "columns:") if rows and columns else ("for", "for")
+    for lead, labels in zip(leads, (rows, columns), strict=True):
+        if not all(map(str.isdigit, labels)) and (columns or len(labels) > 1):
+            yield indented(RichText(f"{lead} {', '.join(labels)}", "dim"))
 
 
 def working_view(blocks: Iterable[Block]) -> RenderableType:
@@ -157,7 +160,8 @@ def problem_view(problem: Problem, solved: bool) -> Iterator[RenderableType]:
     if rule := rounding_rule(problem):
         yield RichText(rule)
     if not solved:
-        yield Group(*(part for step in form(problem) for part in (step_view(step), *_rows(step))))
+        steps = form(problem)
+        yield Group(*(part for step in steps for part in (step_view(step), *_box_labels(step))))
         return
     from templates.print.views import worked_steps
 

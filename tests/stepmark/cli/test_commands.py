@@ -82,3 +82,18 @@ def test_show_keeps_the_solution_back_until_it_is_asked_for(desk):
 )
 def test_a_wrong_command_does_nothing_and_says_why(desk, words, message):
     assert message in desk.run(*words.split(), status=2)
+
+
+@pytest.mark.parametrize(
+    ("kind", "labels"),
+    [("backprop", "inputs.\n  for a, b, c"), ("naive-bayes", "pos, neg\n  columns: bland, pasta")],
+)
+def test_show_names_the_columns_that_a_prompt_points_to(desk, kind, labels):
+    said = desk.run("show", kind, "--seed", 1, "--difficulty", "easy")
+    assert labels in re.sub(r" +\n", "\n", said)
+
+
+def test_the_hints_lead_a_question_file_from_show_to_audit_to_preview(desk):
+    desk.write("pmi.toml", (EXAMPLES / "questions" / "pmi.toml").read_bytes())
+    assert "`stepmark audit pmi.toml`" in desk.run("show", "pmi.toml", "--solution")
+    assert "`stepmark preview pmi.toml`" in desk.run("audit", "pmi.toml", "--seeds", 10)
