@@ -9,6 +9,7 @@ from grader.marking.judgement import Judgement
 MOST_DETAILS = 4
 
 FOLLOWS = "Right, given your own earlier values."
+BUILDS_ON = "This step builds on a wrong method"
 NOT_NEEDED = "Your route is valid and does not need this step."
 OFF_THE_ROUTE = "Your earlier answer led you past this step, so it earns nothing."
 FINAL_SUFFICES = "Your final answer is right, which earns this step too."
@@ -36,7 +37,7 @@ def on_method(change: float, is_made_here: bool) -> str:
         return f"Your instructor gives back {marks} for this mistake."
     if is_made_here:
         return f"A wrong method costs more than a slip, so it takes {marks} more from this step."
-    return f"This step builds on a wrong method, which takes {marks} from it."
+    return f"{BUILDS_ON}, which takes {marks} from it."
 
 
 def _at_most(details: list[str]) -> list[str]:

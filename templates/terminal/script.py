@@ -7,7 +7,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from grader.marking.feedback import FOLLOWS
+from grader.marking.feedback import BUILDS_ON, FOLLOWS
 from templates.marked_script import MarkedQuestion, MarkedScript, MarkedStep
 
 COLOURS = {"correct": "green", "follow-through": "cyan", "partial": "yellow", "wrong": "red"}
@@ -41,8 +41,7 @@ def step_title(step: MarkedStep) -> str:
 
 def _verdict(step: MarkedStep) -> str:
     """A step that follows rightly from a wrong method loses marks through no fault of its own."""
-    is_charged = step.verdict in ("partial", "wrong") and step.feedback.startswith(FOLLOWS)
-    return "method cost" if is_charged else step.verdict
+    return "method cost" if step.feedback.startswith(f"{FOLLOWS} {BUILDS_ON}") else step.verdict
 
 
 def _remarks(step: MarkedStep) -> Text:
