@@ -47,7 +47,7 @@ class Grid(NamedTuple):
 
     @property
     def has_labels(self) -> bool:
-        return not self.header[0][0].text
+        return self.header[0][0].look != "title"
 
 
 class Comparison(NamedTuple):
@@ -64,7 +64,7 @@ def comparisons(step: MarkedStep) -> list[Comparison]:
     if not step.cells:
         return []
     rows = [step.cells[at : at + step.width] for at in range(0, len(step.cells), step.width)]
-    is_vector = step.width > 1 and len(rows) == 1 and not rows[0][0].row
+    is_vector = step.width > 1 and len(rows) == 1
     for count in range(1, step.width + 1):
         across = -(-step.width // count)
         runs = [[row[at : at + across] for row in rows] for at in range(0, step.width, across)]
@@ -102,7 +102,8 @@ def _vector(rows: Sequence[Sequence[MarkedCell]], is_unread: bool) -> Grid:
         [Entry(title, "title"), *(_entry(cell, field, is_unread) for cell in cells)]
         for title, field in _panels(rows).items()
     ]
-    return Grid([[Entry(""), *(Entry(cell.column, "heading") for cell in cells)]], body, [1])
+    header = [Entry(_signed(cells[0].row)), *(Entry(cell.column, "heading") for cell in cells)]
+    return Grid([header], body, [1])
 
 
 def _matrix(rows: Sequence[Sequence[MarkedCell]], is_unread: bool) -> Grid:
