@@ -61,7 +61,7 @@ def _command(desk, words, fault, pipe):
 
     import tests.support.preloaded  # noqa: F401  (The fork server would hide a failure to import it.)
     from stepmark.cli.main import main
-    from stepmark.exam import print_run, workers
+    from stepmark.exam import built_exam, print_run, workers
     from stepmark.report import feedback_files
 
     os.setsid()
@@ -71,6 +71,7 @@ def _command(desk, words, fault, pipe):
     os.dup2(1, 2)
     # A small class then has workers and several batches, as a large one does.
     workers.WORTH_SHARING = print_run.SHEETS_PER_COMMIT = feedback_files.SHEETS_PER_COMMIT = 2
+    built_exam.SCRIPTS_PER_SHEET = 1
     if fault.largest_file is not None:
         resource.setrlimit(resource.RLIMIT_FSIZE, (fault.largest_file, fault.largest_file))
     parent, writes = os.getpid(), []
