@@ -99,7 +99,7 @@ def statement(given: Givens) -> list[Block]:
         rows = "The raw scores $S$" if given.scores else "The attention weights $A$"
         rows += " have a row for each query and a column for each key"
         rows += "; $V$ has a row for each key" if given.V else ""
-    rows += ". The only queries are those of “%s”" if given.query_tokens else ""
+    rows += ". Attend only from “%s”" if given.query_tokens else ""
     task = f"{start} one head of {'causal ' * given.causal}attention%s. {rows}."
     blocks: list[Block] = [
         say(task, of_sentence(given.tokens), "”, “".join(given.labels[0])),
