@@ -27,9 +27,13 @@ PASSWORD = "STEPMARK_SMTP_PASSWORD"
 @click.option("--send", is_flag=True, help="Really send.  [default: only a preview]")
 @click.option("--from", "sender", metavar="ADDRESS", help="As in 'Ada <ada@example.edu>'.")
 @click.option("--smtp", metavar="HOST[:PORT]", help="Your mail server.  [default port: 587]")
-@click.option("--user", default="", help=f"Its password is asked for, or read from {PASSWORD}.")
 @click.option(
-    "--security", type=click.Choice(["starttls", "tls", "none"]), help="[default: by port]"
+    "--user", default="", help=f"Your account. Its password is asked for, or read from {PASSWORD}."
+)
+@click.option(
+    "--security",
+    type=click.Choice(["starttls", "tls", "none"]),
+    help="How the connection is encrypted.  [default: by port]",
 )
 @click.option("--url", callback=public_url, help="What links start with.  [default: as served]")
 @click.option("--note", "note_file", type=PATH, help="A text file, to go after the greeting.")

@@ -46,7 +46,9 @@ def public_url(_context: click.Context, _option: click.Parameter, url: str | Non
 
 @click.command()
 @click.argument("folder", metavar="[DIR]", type=PATH, required=False)
-@click.option("--port", type=click.IntRange(0, 65535), default=8000, help="[default: 8000]")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8000, help="0 picks one.  [default: 8000]"
+)
 @click.option("--host", default=LOOPBACK, help="Where to listen.  [default: this machine only]")
 @click.option(
     "--url", callback=public_url, help="What links start with: your HTTPS proxy's address."
