@@ -74,6 +74,8 @@ def patterns(wrong: Mapping[str, Answer], scripts: int) -> Iterator[Pattern]:
 def _fits(answer: Answer) -> dict[Way, _Fit]:
     """The student may have gone on from their own values or, as the key does, from exact ones."""
     by_key = _fits_against([_pair(cell, cell.key) for cell in answer.cells], answer.width)
+    if all((cell.own or cell.key) == cell.key for cell in answer.cells):
+        return by_key
     by_own = _fits_against([_pair(c, c.own or c.key) for c in answer.cells], answer.width)
     return by_key | by_own
 
