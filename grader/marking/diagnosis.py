@@ -1,7 +1,9 @@
 """Finding the reading of a script that does it most justice."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from decimal import ROUND_DOWN, ROUND_HALF_UP
-from itertools import product
+from itertools import product, takewhile
 
 from exercises.engine.mistakes import Mistake
 from exercises.engine.shapes import Cells
@@ -9,29 +11,77 @@ from exercises.engine.step import Step, near
 from grader.marking.follower import Follower, Guess, Hindsight, Script, followed
 from grader.marking.judgement import Judgement, distance
 from grader.marking.policy import FollowThrough
+from grader.reading.outcome import Reading
 
 # In units of the last decimal.
 FAR = 10
+# Honest rounding stays well within this share of a value. Values under 1 count as 1.
+CLOSE = 0.25
 
 
 def follow(script: Script, policy: FollowThrough) -> Follower:
     """Marks each step from the student's own earlier values.
 
-    If a step is wrong, two more things are tried: rounding that the script does not show, and a
-    mistake made in a step that was left blank.
+    If a step is wrong, three more things are tried: rounding that the script does not show, an
+    earlier number that was only miscopied, and a mistake made in a step that was left blank.
     """
-    plain = followed(script, policy)
-    if not any(judgement.wrong for judgement in plain.judgements.values()):
-        return plain
-    steps = _up_to_last_doubt(plain)
-    others = [
-        followed(script, policy, guess, Hindsight(like=plain))
-        for guess in _ways_of_rounding(plain, steps)
-    ]
-    follower = followed(script, policy, hindsight=Hindsight(others)) if others else plain
+    follower = _allowing_for_rounding(script, policy, {})
+    if regained := _right_but_for_a_miscopy(follower):
+        follower = _allowing_for_rounding(script, policy, regained)
     if explained := _mistake_in_a_blank_step(follower):
-        return followed(script, policy, hindsight=Hindsight(others, explained))
+        return followed(script, policy, hindsight=replace(follower.hindsight, explained=explained))
     return follower
+
+
+def _allowing_for_rounding(
+    script: Script, policy: FollowThrough, regained: Mapping[str, Judgement]
+) -> Follower:
+    known = Hindsight(regained=regained)
+    plain = followed(script, policy, hindsight=known)
+    others = [
+        followed(script, policy, guess, replace(known, like=plain))
+        for guess in _ways_of_rounding(plain, _up_to_last_doubt(plain))
+    ]
+    return followed(script, policy, hindsight=replace(known, others=others)) if others else plain
+
+
+def _right_but_for_a_miscopy(follower: Follower) -> dict[str, Judgement]:
+    """The wrong steps that are wholly right once the script's first wrong number is put right.
+
+    A student may write 0.63 for 0.36, and go on from 0.36. Their rounding can then lead too far
+    from the key for its value to match, and they would be charged for the one slip twice.
+    """
+    wrong = [name for name, judgement in follower.judgements.items() if judgement.wrong]
+    if len(wrong) < 2 or wrong[0] not in follower.carried_errors:
+        return {}
+    first, second, *_ = (follower.judgements[name] for name in wrong)
+    at, *more = first.wrong
+    if more or at not in first.expected or not _is_close_to_key(follower, second):
+        return {}
+    script, step, meant = follower.script, first.asked.step, first.expected[at]
+    precision, values = step.precision(follower.decimals), [meant]
+    if step.slack and isinstance(meant, float):
+        # The last digit that the student meant depends on how they round.
+        values = [precision.round(meant + off * precision.unit(meant)) for off in (1, -1, 0)]
+    regained: dict[str, Judgement] = {}
+    for value in values:
+        readings = script.readings | {step.name: Reading(first.reading.cells | {at: value})}
+        mended = _allowing_for_rounding(replace(script, readings=readings), follower.policy, {})
+        sound = takewhile(lambda each: not each[1].wrong, mended.judgements.items())
+        regained |= {name: judgement for name, judgement in sound if name in wrong[1:]}
+    return regained
+
+
+def _is_close_to_key(follower: Follower, judgement: Judgement) -> bool:
+    """A quick test of whether rounding could explain a wrong step, which spares most replays."""
+    key, written = follower.key.get(judgement.asked.step.name), judgement.reading.cells
+    if not (key and key.step.slack):
+        return False
+    numbers = {at: written[at] for at in judgement.wrong if isinstance(written[at], float)}
+    return any(
+        all(near(cell, cells.get(at), CLOSE * max(abs(cell), 1)) for at, cell in numbers.items())
+        for cells in key.valid_cells
+    )
 
 
 def _up_to_last_doubt(plain: Follower) -> list[Step]:

@@ -77,12 +77,14 @@ class Hindsight:
 
     `others` rounded in other ways, and `explained` names the mistakes that were traced to a blank
     step. Naming mistakes is most of the work, so a replay that differs from `like` only in its
-    rounding takes their names from it.
+    rounding takes their names from it. `regained` are the steps that are right once an earlier,
+    miscopied number is put right.
     """
 
     others: Sequence["Follower"] = ()
     explained: Mapping[str, Mistake] = field(default_factory=dict)
     like: "Follower | None" = None
+    regained: Mapping[str, Judgement] = field(default_factory=dict)
 
 
 NO_GUESS, NO_HINDSIGHT = Guess(), Hindsight()
@@ -204,6 +206,8 @@ class Follower(Ask):
             leniency=2 if self.has_gaps else 1,
             explains=known is None,
         )
+        if judgement.wrong and name in hindsight.regained:
+            return replace(hindsight.regained[name], matches_key=True)
         if known and known.mistake and judgement.wrong:
             return replace(judgement, mistake=known.mistake, mistaken=known.mistaken)
         if name in hindsight.explained:

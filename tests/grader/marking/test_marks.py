@@ -8,7 +8,7 @@ from grader.marking.follower import Guess, Script, followed
 from grader.marking.marks import mark, marks_from
 from grader.marking.policy import Policy
 from tests.support.published import john_saw_mary, lecture_loss
-from tests.support.variety import every_setting, is_full, verdicts
+from tests.support.variety import every_kind, every_setting, is_full, verdicts
 
 SLIPPED = {"losses": [0.22, 0.63, 0.11], "total": 0.96}
 
@@ -27,6 +27,38 @@ def test_the_keys_value_is_right_after_a_slip_of_the_pen():
     assert (
         stepmark.mark(lecture_loss, SLIPPED | {"total": 0.69}).steps["total"].verdict == "correct"
     )
+
+
+@pytest.mark.parametrize(
+    ("losses", "total", "verdict"),
+    [
+        # Truncated, the losses are 0.69 0.35 0.91 1.60 0.10. They add up to 3.65, not 3.68.
+        ("0.69 0.53 0.91 1.60 0.10", 3.65, "correct"),
+        ("0.69 0.53 0.91 1.60 0.10", 3.83, "follow-through"),
+        ("0.69 0.53 0.91 1.60 0.10", 3.62, "wrong"),
+        ("0.69 0.53 0.19 1.60 0.10", 3.65, "wrong"),
+    ],
+)
+def test_rounding_is_allowed_for_after_one_miscopied_number(losses, total, verdict):
+    problem = stepmark.problem("seq2seq-loss", {"probabilities": [0.5, 0.7, 0.4, 0.2, 0.9]})
+    marks = stepmark.mark(problem, {"losses": losses, "total": total})
+    assert verdicts(marks) == {"losses": "partial", "total": verdict}
+
+
+@every_kind
+def test_a_miscopied_number_costs_no_other_step_a_mark(kind):
+    random = Random(0)
+    for seed in range(4):
+        problem = stepmark.generate(kind, seed)
+        student = Student(problem, random)
+        for name, cells in student.written.items():
+            shape = student.asked[name].step.shape
+            numbers = [at for at in cells if shape.counts(at) and isinstance(cells[at], float)]
+            if numbers:
+                at = random.choice(numbers)
+                miscopied = {name: shape.json(cells | {at: cells[at] + 1})}
+                steps = stepmark.mark(problem, student.answers | miscopied).steps
+                assert {n for n in student.written if steps[n].score < steps[n].out_of} <= {name}
 
 
 def test_more_decimals_than_were_asked_for_are_right():
