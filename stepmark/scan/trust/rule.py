@@ -170,4 +170,6 @@ def _is_as_key(problem: Problem, name: str, steps: Mapping[str, WrittenStep]) ->
         return False
     reading = read_answer(key.step.shape, steps[name].answer, key.cells, steps[name].arithmetic)
     tolerance = key.step.tolerance(problem.givens.decimals)
-    return judge(key, key, (), reading, tolerance, explains=False).share == 1
+    judgement = judge(key, key, (), reading, tolerance, explains=False)
+    # How far rounding may lead from the key depends on what the earlier steps hold.
+    return judgement.share == 1 and judgement.matches_key

@@ -1,7 +1,10 @@
+from random import Random
+
 import pytest
 
 import stepmark
 from exercises.engine.open_question import OPEN
+from grader.audit.simulated_students import Habit, Student
 from stepmark.scan.trust.rule import rule_on
 from stepmark.scan.trust.written import Ink
 from tests.support.misreading import inked, reviewed, simulated_class, written_out
@@ -162,6 +165,17 @@ def test_a_missing_page_holds_back_all_that_may_follow_from_it():
     assert rule_on(LOSS, inks, {"losses": "lost"}).waiting == {"losses": "lost"}
     inks = inked(written_out(LOSS, {"total": 0.23}))
     assert list(rule_on(LOSS, inks, {"losses": "lost"}).waiting) == ["losses", "total"]
+
+
+def test_a_step_that_is_right_only_by_rounding_waits_for_the_step_before_it():
+    problem = stepmark.generate("rotary", 8)
+    rounded = Student(problem, Random(0), Habit()).answers
+    assert (rounded["score"], problem.key()["score"]) == (20.299, 20.33)
+    assert stepmark.mark(problem, rounded).steps["score"].verdict == "correct"
+    inks = inked(written_out(problem, rounded))
+    del inks["key"]
+    waiting = rule_on(problem, inks, {"key": "lost"}).waiting
+    assert "score" in waiting and "angles" not in waiting
 
 
 def test_after_review_no_misreading_has_cost_a_mark_in_any_kind():
