@@ -81,6 +81,8 @@ class Browser:
 
     def _reach(self, selector):
         element = self.find(selector)
+        # WebKit's driver may return from loading a page before the page's scripts have run.
+        self.until(lambda: self.driver.execute_script("return document.readyState") == "complete")
         self.driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", element)
         return element
 
