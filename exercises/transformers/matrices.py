@@ -50,7 +50,6 @@ def are_whole(matrices: Iterable[Iterable[Sequence[float]]]) -> bool:
     return all(number % 1 == 0 for rows in matrices for row in rows for number in row)
 
 
-@lru_cache
 def row_labels(tokens: tuple[str, ...] | None, count: int) -> tuple[str, ...]:
     if count > LARGEST:
         raise ValueError(f"there are more than {LARGEST} queries or keys, which is the limit.")
