@@ -30,11 +30,9 @@ class KeptStandings:
 
     def standings(self, session: CourseSession, now: datetime) -> Sequence[Standing]:
         with self._working:
-            columns = {name: self._column(session, name, now) for name in session.assignments}
-            for _ in session.assignments:
-                if not (moved := share_out(session, {n: c.claims for n, c in columns.items()})):
-                    break
-                columns |= {name: self._column(session, name, now) for name in moved}
+            columns = share_out(
+                session, lambda name: self._column(session, name, now), lambda each: each.claims
+            )
         return standings_of(session.course, {name: each.scores for name, each in columns.items()})
 
     def _column(self, course: CourseSession, name: str, now: datetime) -> _Column:

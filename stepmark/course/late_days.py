@@ -4,11 +4,11 @@ The course tells each assignment how many days a student has for it, as a decisi
 assignment's store. So its marks and feedback are right even when its folder is used alone.
 """
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from math import ceil
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from stepmark.course.built_course import CourseSession, at_work_in_course
 from stepmark.course.folder import is_course
@@ -19,6 +19,8 @@ from stepmark.store.records import Decision, Stamp
 from stepmark.store.store import Store
 
 COURSE = "the course"
+
+Read = TypeVar("Read")
 
 
 class Need(NamedTuple):
@@ -67,12 +69,27 @@ def note_budget(store: Store, days: int) -> None:
         store.decide([Decision("late-days", None, {"days": days}, "", Stamp.now(COURSE))])
 
 
-def share_out(session: CourseSession, claims: Mapping[str, Mapping[str, Claim]]) -> list[str]:
-    """Tells each assignment of any allowance that has changed, and gives those assignments' names.
+def share_out(
+    session: CourseSession,
+    read: Callable[[str], Read],
+    claims_of: Callable[[Read], Mapping[str, Claim]],
+    known: Mapping[str, Read] | None = None,
+) -> dict[str, Read]:
+    """Shares out the free days, and gives what `read` then finds in each assignment.
 
-    Their marks must then be read again and passed back here. With submission = "best", a free day
-    can make another submission count, which needs another number of days.
+    An assignment whose allowances change is read again. With submission = "best", a free day can
+    make another submission count, which needs another number of days. `known` were just read.
     """
+    found = dict(known or {name: read(name) for name in session.assignments})
+    for _ in session.assignments:
+        if not (moved := _tell(session, {name: claims_of(each) for name, each in found.items()})):
+            break
+        found |= {name: read(name) for name in moved}
+    return found
+
+
+def _tell(session: CourseSession, claims: Mapping[str, Mapping[str, Claim]]) -> list[str]:
+    """Tells each assignment of any allowance that has changed, and gives their names."""
     exams = {name: session.assignments[name].exam().definition for name in claims}
     dues = {name: exam.late.due for name, exam in exams.items() if exam.late}
     names, stamp = sorted(dues, key=dues.__getitem__), Stamp.now(COURSE)
@@ -96,12 +113,7 @@ def settled_marks(
 ) -> dict[str, ClassMarks]:
     """Each assignment's marks once the free days are shared out. `known` were just worked out."""
     sessions = session.assignments
-    marks = dict(known or {name: class_summary(each, only) for name, each in sessions.items()})
-    for _ in sessions:
-        if not (moved := share_out(session, {n: claims_in(each) for n, each in marks.items()})):
-            break
-        marks |= {name: class_summary(sessions[name], only) for name in moved}
-    return marks
+    return share_out(session, lambda name: class_summary(sessions[name], only), claims_in, known)
 
 
 def settle(session: CourseSession, only: Collection[str] | None = None) -> dict[str, ClassMarks]:
