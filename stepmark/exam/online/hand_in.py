@@ -238,7 +238,7 @@ def _hand_in_left(store: Store, exam: BuiltExam, sheet: Sheet, now: float, deadl
             # Work that was left is no later than its last change. A late change that the student
             # never sent must not bring a penalty on what they did send.
             left = min(draft.saved or deadline, deadline)
-            in_time = left <= late.due_for(exam.ids_of(sheet.student)) + late.grace_seconds
+            in_time = left <= late.in_time_until(exam.ids_of(sheet.student))
             is_new &= in_time or not draft.attempts
         if is_new:
             _file(store, draft, answers, now, left)

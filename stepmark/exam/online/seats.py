@@ -85,7 +85,8 @@ class Seat:
         definition = self.exam.definition
         if not (self.due and self.receipt and definition.late and definition.submission == "last"):
             return False
-        return self.receipt.time <= self.due + definition.late.grace_seconds < self.now
+        limit = definition.late.in_time_until(self.exam.ids_of(self.student))
+        return self.receipt.time <= limit < self.now
 
     @property
     def attempts_left(self) -> int | None:

@@ -48,7 +48,7 @@ def extra_time(exam: BuiltExam) -> dict[str, Extra]:
         return extras
     for typed in late.extensions:
         if student := exam.find_student(typed):
-            until = late.due_for([typed]) + late.grace_seconds
+            until = late.in_time_until([typed])
             extras[student.id] = extras.get(student.id, Extra())._replace(until=until)
     return extras
 
