@@ -56,6 +56,7 @@ def method_changes(
 
 
 def _is_main(problem: Problem, name: str) -> bool:
+    """Stops at the first find, where `main_mistakes` would work out every step's mistakes."""
     steps = key_steps(problem).values()
     return any(each.main and each.name == name for asked in steps for each in asked.mistakes)
 
