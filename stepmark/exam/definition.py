@@ -315,6 +315,10 @@ class Definition(Settings):
     def order(self) -> tuple[str, ...]:
         return tuple(question.id for question in self.questions)
 
+    def number_of(self, question_id: str) -> int:
+        """The number that sheets print. A dropped question keeps its place in the count."""
+        return self.order.index(question_id) + 1
+
     @property
     def counted(self) -> list[Question]:
         return [question for question in self.questions if not question.dropped]

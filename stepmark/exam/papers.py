@@ -30,7 +30,7 @@ def question_title(question: Question) -> str:
 
 
 def numbered_title(definition: Definition, question: Question) -> str:
-    return question_heading(definition.order.index(question.id) + 1, question_title(question))
+    return question_heading(definition.number_of(question.id), question_title(question))
 
 
 def _openings(

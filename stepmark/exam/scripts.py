@@ -148,7 +148,7 @@ def mark_case(definition: Definition, case: Case, in_full: bool = True) -> Resul
         on_it = [each for each in overrides if each.question == question.id]
         own = overridden(own, [by_rubric(each, problem, own) for each in on_it])
         marks[question.id], title = own, question_title(question)
-        number, steps = definition.order.index(question.id) + 1, []
+        number, steps = definition.number_of(question.id), []
         if in_full or any(map(_is_telling, own.steps.values())):
             steps = _shown_steps(problem, answers, own, judgements, number, in_full)
         # What a scan may say is only a guess at what the student wrote.

@@ -95,7 +95,7 @@ def sit_exam(
         else:
             sittings.append(_drawn(question, seed * SEEDS_PER_SITTING + number, definition.folder))
     for sitting in sittings:
-        sitting.number = definition.order.index(sitting.question.id) + 1
+        sitting.number = definition.number_of(sitting.question.id)
         sitting.arithmetic = definition.arithmetic
     if not sittings:
         raise InputError(f"{path}: there is no question that can be marked here.")
@@ -146,7 +146,7 @@ def _open_section(
     if section.instructions:
         screen.draw(blocks_of(definition.shown(section.instructions).strip()))
     if section.choose and section.choose < len(own):
-        numbers = ", ".join(str(definition.order.index(name) + 1) for name in own)
+        numbers = ", ".join(str(definition.number_of(name)) for name in own)
         screen.say(f"Answer {section.choose} of questions {numbers}. Type next to pass over one.")
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from exercises.engine.rounding import printed
 from stepmark.exam.scripts import Case, Result
-from stepmark.review.overrides import item_code
+from stepmark.exam.sheet_labels import item_code
 from stepmark.scan.trust.corrections import corrections_in_words
 from stepmark.store.links import link_changes
 from stepmark.store.records import Decision

@@ -11,6 +11,7 @@ from grader.reading.outcome import UnreadableError
 from stepmark.exam.built_exam import BuiltExam, ExamSession
 from stepmark.exam.class_marks import marked_afresh, read_cases
 from stepmark.exam.scripts import PENDING, Case, Result, applying_overrides, counting, sheet_marked
+from stepmark.exam.sheet_labels import item_code
 from stepmark.exam.standing_decisions import Override, Ticks, answers_digest
 from stepmark.review.seen_answers import Seen, require_seen
 from stepmark.store.records import Decision, Stamp
@@ -96,11 +97,6 @@ def _replaced(case: Case, new: Override, result: Result) -> list[str]:
         for old in applying_overrides(case, sheet_marked(case, result))
         if new.covers(old) and (old.step, old.score) != (new.step, new.score)
     ]
-
-
-def item_code(question: str, step: str | None) -> str:
-    """Such as q1.total, or q1 for a whole question."""
-    return f"{question}.{step}" if step else question
 
 
 def _mark_in_words(old: Override) -> str:

@@ -52,7 +52,7 @@ def before_cost(site: TheSite, staff: Instructor, form: Annotated[CostForm, Quer
         staff=staff,
         plan=plan,
         form=form,
-        number=site.exam().definition.order.index(cost.question) + 1,
+        number=site.exam().definition.number_of(cost.question),
         cost=cost_in_words(cost.share),
         moves=moves,
         seen=_version(plan),
