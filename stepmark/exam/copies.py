@@ -6,6 +6,7 @@ that lacks such a record can then tell the other copy's changes from its own.
 """
 
 import json
+from collections import Counter
 from dataclasses import replace
 from typing import Any, Literal
 from uuid import uuid4
@@ -14,7 +15,7 @@ from exercises.errors import InputError
 from stepmark.exam.definition import Definition
 from stepmark.exam.sheet_draws import digest
 from stepmark.name_list import listed
-from stepmark.store.records import Decision, Stamp, Student
+from stepmark.store.records import Action, Decision, Stamp, Student
 from stepmark.store.spares import set_holder, spare_holders
 from stepmark.store.store import Store
 
@@ -106,9 +107,9 @@ def _take(home: Store, host: Store, parts: Parts) -> None:
 
 def settled_spares(home: Store, host: Store) -> dict[str, str | None]:
     """Who holds each spare sheet, according to whichever side assigned it since the last merge."""
-    ours, theirs = (store.decisions_to("assign", "untie") for store in (home, host))
-    moved_here = {each.details["sheet"] for each in ours if each not in theirs}
-    moved_there = {each.details["sheet"] for each in theirs if each not in ours}
+    ours, theirs = _moves(home), _moves(host)
+    moved_here = {sheet for sheet, *_ in ours - theirs}
+    moved_there = {sheet for sheet, *_ in theirs - ours}
     with home.reading() as here, host.reading() as there:
         own, hosted = spare_holders(here), spare_holders(there)
     for code in sorted(moved_here & moved_there & own.keys() & hosted.keys()):
@@ -120,6 +121,14 @@ def settled_spares(home: Store, host: Store) -> dict[str, str | None]:
                 "You can assign it again afterwards."
             )
     return hosted | {code: holder for code, holder in own.items() if code not in moved_there}
+
+
+def _moves(store: Store) -> Counter[tuple[str, Action, str | None, Stamp]]:
+    """Counted, because a move that is made again within one second equals the first."""
+    return Counter(
+        (each.details["sheet"], each.action, each.student, each.stamp)
+        for each in store.decisions_to("assign", "untie")
+    )
 
 
 def give_spares(store: Store, holders: dict[str, str | None]) -> None:

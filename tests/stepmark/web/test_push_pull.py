@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from stepmark.exam.class_marks import class_marks
-from stepmark.review.assignments import assign
+from stepmark.review.assignments import assign, untie
 from stepmark.review.overrides import Request, override
 from stepmark.review.release import release
 from stepmark.store.records import Stamp
@@ -83,6 +83,28 @@ def test_a_spare_keeps_its_latest_holder_whichever_side_named_them(built, move, 
     assign(site.session(), code, "007", None, Stamp.now())
     move("pull")
     assert code in built.run("review", "exam", "007").split("Sheets")[1].splitlines()[0]
+
+
+@pytest.mark.parametrize("side", ["folder", "database"])
+@pytest.mark.parametrize("holders", [("007", "s02"), ("", "007")], ids=["assign", "untie"])
+def test_a_decision_repeated_within_one_second_still_moves_the_spare(
+    built, move, serve, database, monkeypatch, side, holders
+):
+    stamp = Stamp.now()
+    monkeypatch.setattr(Stamp, "now", lambda who=None: stamp)
+    built.build("--no-keys", "--spares", 1)
+    (code,) = {path.stem for path in Path("exam/handout/spares").iterdir()}
+    built.run("assign", "exam", code, holders[1])
+    for holder in holders:
+        built.run("assign", "exam", code, holder or "--undo")
+    move("push")
+    sites = {"folder": serve("exam").site, "database": serve(None, database).site}
+    if holders[0]:
+        assign(sites[side].session(), code, holders[0], None, stamp)
+    else:
+        untie(sites[side].session(), code, None, stamp)
+    move("push")
+    assert {site.exam().by_code[code].student.id for site in sites.values()} == {holders[0]}
 
 
 def test_a_pulled_draft_is_handed_in_only_by_the_database_that_serves_it(desk, serve, database):
