@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from decimal import ROUND_DOWN, ROUND_HALF_UP
-from itertools import product, takewhile
+from itertools import dropwhile, product, takewhile
+from math import inf
 
 from exercises.engine.mistakes import Mistake
 from exercises.engine.shapes import Cells
@@ -26,8 +27,10 @@ def follow(script: Script, policy: FollowThrough) -> Follower:
     earlier number that was only miscopied, and a mistake made in a step that was left blank.
     """
     follower = _allowing_for_rounding(script, policy, {})
-    if regained := _right_but_for_a_miscopy(follower):
-        follower = _allowing_for_rounding(script, policy, regained)
+    for name in list(follower.judgements):
+        if found := _right_but_for_a_miscopy(follower, name):
+            regained = {**follower.hindsight.regained, **found}
+            follower = _allowing_for_rounding(script, policy, regained)
     if explained := _mistake_in_a_blank_step(follower):
         return followed(script, policy, hindsight=replace(follower.hindsight, explained=explained))
     return follower
@@ -45,42 +48,60 @@ def _allowing_for_rounding(
     return followed(script, policy, hindsight=replace(known, others=others)) if others else plain
 
 
-def _right_but_for_a_miscopy(follower: Follower) -> dict[str, Judgement]:
-    """The wrong steps that are wholly right once the script's first wrong number is put right.
+def _right_but_for_a_miscopy(follower: Follower, name: str) -> dict[str, Judgement]:
+    """The later wrong steps that are wholly right once the one wrong cell of `name` is put right.
 
-    A student may write 0.63 for 0.36, and go on from 0.36. Their rounding can then lead too far
-    from the key for its value to match, and they would be charged for the one slip twice.
+    A student may write 0.63 for 0.36, and go on from 0.36. Their rounding, or an earlier slip, can
+    then lead too far from the key for its value to match, and the miscopy would be charged twice.
     """
-    wrong = [name for name, judgement in follower.judgements.items() if judgement.wrong]
-    if len(wrong) < 2 or wrong[0] not in follower.carried_errors:
+    if name not in follower.carried_errors:
         return {}
-    first, second, *_ = (follower.judgements[name] for name in wrong)
-    at, *more = first.wrong
-    if more or at not in first.expected or not _is_close_to_key(follower, second):
+    wrong = [each for each, judgement in follower.judgements.items() if judgement.wrong]
+    miscopied, later = follower.judgements[name], wrong[wrong.index(name) + 1 :]
+    at, *more = miscopied.wrong
+    if more or not later or at not in miscopied.own:
         return {}
-    script, step, meant = follower.script, first.asked.step, first.expected[at]
+
+    def mended(value: object) -> Script:
+        reading = Reading(miscopied.reading.cells | {at: value})
+        return replace(follower.script, readings=follower.script.readings | {name: reading})
+
+    step, meant = miscopied.asked.step, miscopied.own[at]
+    if not _comes_close(follower, mended(meant), later[0]):
+        return {}
     precision, values = step.precision(follower.decimals), [meant]
     if step.slack and isinstance(meant, float):
         # The last digit that the student meant depends on how they round.
         values = [precision.round(meant + off * precision.unit(meant)) for off in (1, -1, 0)]
     regained: dict[str, Judgement] = {}
     for value in values:
-        readings = script.readings | {step.name: Reading(first.reading.cells | {at: value})}
-        mended = _allowing_for_rounding(replace(script, readings=readings), follower.policy, {})
-        sound = takewhile(lambda each: not each[1].wrong, mended.judgements.items())
-        regained |= {name: judgement for name, judgement in sound if name in wrong[1:]}
+        again = _allowing_for_rounding(mended(value), follower.policy, follower.hindsight.regained)
+        onwards = dropwhile(lambda each: each[0] != name, again.judgements.items())
+        sound = takewhile(lambda each: not each[1].wrong, onwards)
+        regained |= {each: judgement for each, judgement in sound if each in later}
+    if name == wrong[0]:
+        # With no error before it, the work is right, and does not merely follow.
+        return {each: replace(judgement, matches_key=True) for each, judgement in regained.items()}
     return regained
 
 
-def _is_close_to_key(follower: Follower, judgement: Judgement) -> bool:
-    """A quick test of whether rounding could explain a wrong step, which spares most replays."""
-    key, written = follower.key.get(judgement.asked.step.name), judgement.reading.cells
-    if not (key and key.step.slack):
+def _comes_close(follower: Follower, mended: Script, name: str) -> bool:
+    """A quick test of whether `mended` could explain a wrong step, which spares most replays."""
+    known = Hindsight(like=follower, regained=follower.hindsight.regained)
+    asked = followed(mended, follower.policy, Guess(until=name), known).asked.get(name)
+    if asked is None:
         return False
-    numbers = {at: written[at] for at in judgement.wrong if isinstance(written[at], float)}
+    judgement = follower.judgements[name]
+    written = {at: judgement.reading.cells[at] for at in judgement.wrong}
+
+    def reach(cell: object) -> float:
+        if not asked.step.slack:
+            return 0
+        return CLOSE * max(abs(cell), 1) if isinstance(cell, float) else inf
+
     return any(
-        all(near(cell, cells.get(at), CLOSE * max(abs(cell), 1)) for at, cell in numbers.items())
-        for cells in key.valid_cells
+        all(near(cell, cells.get(at), reach(cell)) for at, cell in written.items())
+        for cells in asked.valid_cells
     )
 
 

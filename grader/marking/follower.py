@@ -207,7 +207,7 @@ class Follower(Ask):
             explains=known is None,
         )
         if judgement.wrong and name in hindsight.regained:
-            return replace(hindsight.regained[name], matches_key=True)
+            return hindsight.regained[name]
         if known and known.mistake and judgement.wrong:
             return replace(judgement, mistake=known.mistake, mistaken=known.mistaken)
         if name in hindsight.explained:

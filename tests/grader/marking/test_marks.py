@@ -61,6 +61,31 @@ def test_a_miscopied_number_costs_no_other_step_a_mark(kind):
                 assert {n for n in student.written if steps[n].score < steps[n].out_of} <= {name}
 
 
+@pytest.mark.parametrize(
+    ("mean", "verdict"), [(0.32, "follow-through"), (0.65, "follow-through"), (0.45, "wrong")]
+)
+def test_a_miscopy_after_a_slip_is_charged_once(mean, verdict):
+    """The student's losses add up to 0.96, which they copy down as 1.96."""
+    problem = stepmark.problem("seq2seq-loss", {"probabilities": [0.8, 0.7, 0.9], "mean": True})
+    marks = stepmark.mark(problem, SLIPPED | {"total": 1.96, "mean": mean})
+    assert verdicts(marks) == {"losses": "partial", "total": "wrong", "mean": verdict}
+
+
+@every_kind
+def test_a_miscopy_after_a_slip_costs_no_other_step_a_mark(kind):
+    random, problem = Random(0), stepmark.generate(kind, 0)
+    student = Student(problem, random, slips_in=next(iter(problem.key())))
+    before = stepmark.mark(problem, student.answers).steps
+    for name, cells in list(student.written.items())[1:]:
+        shape = student.asked[name].step.shape
+        if numbers := [at for at in cells if shape.counts(at) and isinstance(cells[at], float)]:
+            at = random.choice(numbers)
+            # So far off that it cannot be the key's number by chance.
+            miscopied = {name: shape.json(cells | {at: cells[at] + 100})}
+            after = stepmark.mark(problem, student.answers | miscopied).steps
+            assert {n for n in student.written if after[n].score < before[n].score} <= {name}
+
+
 def test_more_decimals_than_were_asked_for_are_right():
     assert is_full(stepmark.mark(lecture_loss, {"losses": ".2231 .3567 .1054", "total": "0.6852"}))
 
