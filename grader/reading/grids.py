@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from exercises.engine.shapes import Cells, Grid
 from exercises.errors import counted, quoted
-from grader.reading.labelled_rows import read_labelled_row
+from grader.reading.labelled_rows import read_labelled_row, rows_by_label
 from grader.reading.numbers import BLANKS, joined_up, read_number
 from grader.reading.outcome import Reading, UnreadableError
 from grader.reading.typography import plain_text
@@ -50,8 +50,8 @@ def _unlabelled(line: str) -> str:
 
 
 def read_grid(shape: Grid, raw: object, like: Cells) -> Reading:
-    """By the columns' labels if the numbers have them, unless more can be read by position."""
-    labelled = read_labelled_row(shape, raw) if isinstance(raw, str) and not shape.rows else None
+    """By labels if the numbers have them, unless more can be read by position."""
+    labelled = _read_by_labels(shape, raw, like) if isinstance(raw, str) else None
     if labelled is None:
         return _read_by_position(shape, raw, like)
     if labelled.problems:
@@ -59,6 +59,22 @@ def read_grid(shape: Grid, raw: object, like: Cells) -> Reading:
             by_position = _read_by_position(shape, raw, like)
             return max(labelled, by_position, key=lambda each: len(each.cells))
     return labelled
+
+
+def _read_by_labels(shape: Grid, typed: str, like: Cells) -> Reading | None:
+    if not shape.rows:
+        return read_labelled_row(shape, typed)
+    reading, whole, width = Reading(), plain_text(typed), len(shape.columns)
+    rows = rows_by_label(shape, whole)
+    rows = rows or rows_by_label(shape, reading.without_prose(whole, holds_numbers))
+    for index, text in sorted(rows.items()):
+        if (labelled := read_labelled_row(shape, text, index)) and not labelled.problems:
+            reading.cells |= labelled.cells
+            continue
+        with reading.noting_problems():
+            keys = [key for key in shape.keys if key[0] == index]
+            _place(shape, keys, _cells_of(text, width, width), like, reading)
+    return reading if rows else None
 
 
 def _read_by_position(shape: Grid, raw: object, like: Cells) -> Reading:

@@ -1,4 +1,4 @@
-"""A row in which each number follows its column's label, as in `LAS = 0.286, UAS = 0.571`."""
+"""Numbers that are placed by their labels, as in `LAS = 0.286, UAS = 0.571` or `cat: 1 2`."""
 
 import re
 from collections import defaultdict
@@ -13,9 +13,11 @@ from grader.reading.typography import plain_text
 # A second number, or a number and then a strange label, as in `a = 1 2` and `a = 1 z = 2`.
 _SEVERAL = re.compile(r"[\d%] [-+.]?\d|[\d%](?: [^\W\d]\w*){1,3} ?[=≈:]")
 _LABELLED = re.compile(r"([^=≈:]+?) ?([=≈:]) ?(.*)")
+# A second row on the line, under a strange label, as in `cat: 1 2 | dog: 3 4`.
+_ANOTHER_ROW = re.compile(r"\|[^|=≈:]*[=≈:]")
 
 
-def read_labelled_row(shape: Grid, typed: str) -> Reading | None:
+def read_labelled_row(shape: Grid, typed: str, row: int = 0) -> Reading | None:
     """None if the text is not written as labelled numbers."""
     columns = [plain_text(column) for column in shape.columns]
     items = _items(plain_text(typed), columns)
@@ -30,14 +32,32 @@ def read_labelled_row(shape: Grid, typed: str) -> Reading | None:
         with reading.noting_problems():
             places, value = _parted(item, columns, index if is_in_order else None)
             for place in places:
-                if shape.counts((0, place)) and (number := _one_number(value)) is not None:
+                if shape.counts((row, place)) and (number := _one_number(value)) is not None:
                     written[place].add(number)
     for place, numbers in sorted(written.items()):
         if len(numbers) > 1:
             reading.problems.append(f"there are two different answers for {columns[place]}")
         else:
-            reading.cells[0, place] = numbers.pop()
+            reading.cells[row, place] = numbers.pop()
     return reading
+
+
+def rows_by_label(shape: Grid, text: str) -> dict[int, str]:
+    """What follows each row's label in a matrix. Empty unless every line names a row of its own."""
+    labels = [plain_text(row.label) for row in shape.form.rows]
+    if len(shape.columns) == 1:
+        lines = _items(text, labels)
+    else:
+        gap = rf"\n|[;|] ?(?={_any_label(labels)})"
+        lines = [line.strip() for line in re.split(gap, text, flags=re.IGNORECASE)]
+    rows: dict[int, str] = {}
+    for line in filter(None, lines):
+        found = _labelled(line)
+        places = _places(found[1], labels) if found else []
+        if not found or len(places) != 1 or places[0] in rows or _ANOTHER_ROW.search(found[3]):
+            return {}
+        rows[places[0]] = found[3]
+    return rows
 
 
 def _spellings(column: str) -> set[str]:
@@ -49,10 +69,15 @@ def _places(label: str, columns: Sequence[str]) -> list[int]:
     return [at for at, column in enumerate(columns) if label.lower() in _spellings(column)]
 
 
+def _any_label(labels: Sequence[str]) -> str:
+    """A pattern for one of the labels, with the sign after it."""
+    spellings = "|".join(re.escape(each) for label in labels for each in _spellings(label))
+    return f"(?:{spellings}) ?[=≈:]"
+
+
 def _items(text: str, columns: Sequence[str]) -> list[str]:
     """A space, or a comma between digits, parts two items only if a column's label follows."""
-    own = "|".join(re.escape(each) for column in columns for each in _spellings(column))
-    gap = rf"[\n;]|,(?!\d)|(?<=[\d%_])[ ,](?=(?:{own}) ?[=≈:])"
+    gap = rf"[\n;]|,(?!\d)|(?<=[\d%_])[ ,](?={_any_label(columns)})"
     bare = re.sub(r'[\[\]{}"]', "", re.sub(r"^\(([^()]*)\)$", r"\1", text))
     return [item.strip() for item in re.split(gap, bare, flags=re.IGNORECASE) if item.strip()]
 

@@ -15,7 +15,7 @@ _NUMBERS = rf"({PLAIN_NUMBER.pattern}(?: {PLAIN_NUMBER.pattern})*)"
 _WORD = "([A-Za-z][A-Za-z0-9_]*)"
 
 _WORDS = re.compile(f"{_WORD}(?: {_WORD})*")
-_GRID_ROW = re.compile(rf"^(?:[A-Za-z0-9_./<> ]{{1,50}}: )?{_NUMBERS}$", re.MULTILINE)
+_GRID_ROW = re.compile(rf"^(?:([A-Za-z0-9_./<> ]{{1,50}}): )?{_NUMBERS}$", re.MULTILINE)
 _ARC_ROW = re.compile(rf"^{_WORD}->{_WORD}: {_NUMBERS}$", re.MULTILINE)
 _HEAD_ROW = re.compile(rf"^{_WORD}: {_WORD}$", re.MULTILINE)
 _ARC = re.compile(rf"^{_WORD}->{_WORD}$", re.MULTILINE)
@@ -51,8 +51,11 @@ def _line_count(text: str) -> int:
 
 @tidy_cells.register
 def _grid(shape: Grid, text: str) -> Cells | None:
-    rows, (height, width) = _GRID_ROW.findall(text), shape.size
-    if shape.whole or not len(rows) == height == _line_count(text):
+    lines, (height, width) = _GRID_ROW.findall(text), shape.size
+    if shape.whole or not len(lines) == height == _line_count(text):
+        return None
+    labels, rows = zip(*lines, strict=True)
+    if height > 1 and any(labels) and labels != shape.rows:
         return None
     if any(row.count(" ") != width - 1 for row in rows):
         return None

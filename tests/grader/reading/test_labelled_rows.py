@@ -1,12 +1,18 @@
+from random import Random
+
 import pytest
 
 import stepmark
 from exercises.engine.shapes import Grid
+from grader.audit.simulated_students import Student
 from grader.reading.answers import read_answer
+from grader.reading.typed_text import typed_lines
 from stepmark.exam.answer_check import check
+from tests.support.variety import every_kind, is_full
 
 SCORES = Grid(("UAS", "LAS"))
 THREE = Grid(("a", "b", "c"))
+MATRIX = Grid(("x", "y"), ("cat", "sat", "down"))
 
 
 def row(shape, typed, arithmetic=False):
@@ -91,6 +97,52 @@ def test_what_is_unclear_is_named_and_costs_no_other_box(shape, typed, numbers, 
     read, problems = row(shape, typed)
     assert read == numbers
     assert cause in problems[0]
+
+
+@pytest.mark.parametrize(
+    ("typed", "numbers"),
+    [
+        ("sat: 3 4\ncat: 1 2\ndown: 5 6", [1, 2, 3, 4, 5, 6]),
+        ("SAT = [3, 4]\nCat = [1, 2]", [1, 2, 3, 4, None, None]),
+        ("down: 5 6; cat: 1 2", [1, 2, None, None, 5, 6]),
+        ("down: 5 6 | cat: 1 2", [1, 2, None, None, 5, 6]),
+        ("cat: 1 2\ndown: 5 6", [1, 2, None, None, 5, 6]),
+        ("down: 5,5 6,5", [None, None, None, None, 5.5, 6.5]),
+        ("down:\nsat: q * W = 3 4", [None, None, 3, 4, None, None]),
+        ("cat: y = 2, x = 1\nsat: y = 4", [1, 2, None, 4, None, None]),
+        # These labels do not each name a row of their own, so the order decides.
+        ("b: 1 2\na: 3 4", [1, 2, 3, 4, None, None]),
+        ("cat: 1 2\ncat: 3 4\ndown: 5 6", [1, 2, 3, 4, 5, 6]),
+        ("cat: 1 2 | dog: 3 4", [1, 2, 3, 4, None, None]),
+        ("sat = 1 2; 3 4; 5 6", [1, 2, 3, 4, 5, 6]),
+    ],
+)
+def test_a_matrixs_rows_go_where_their_labels_say(typed, numbers):
+    assert row(MATRIX, typed) == (numbers, [])
+
+
+@pytest.mark.parametrize("typed", ["c: 3\na: 1", "c = 3, a = 1", "a=1 c=3", "c = 3; a = 1"])
+def test_a_single_column_may_be_typed_on_one_line(typed):
+    assert row(Grid(("x",), ("a", "b", "c")), typed) == ([1, None, 3], [])
+
+
+def test_a_remark_under_a_matrix_moves_no_row():
+    assert row(MATRIX, "down: 5 6\ncat: 1 2\nI ran out of time") == (
+        [1, 2, None, None, 5, 6],
+        ["'I ran out of time' was left out"],
+    )
+
+
+@every_kind
+def test_rows_in_any_order_get_full_marks(kind):
+    problem, random = stepmark.generate(kind, 0), Random(0)
+    student = Student(problem, random)
+    answers = student.answers
+    for name, cells in student.written.items():
+        if isinstance(shape := student.asked[name].step.shape, Grid):
+            lines = typed_lines(shape, cells)
+            answers[name] = "\n".join(reversed(lines))
+    assert is_full(stepmark.mark(problem, answers))
 
 
 def test_labelled_counts_may_have_thousands_or_be_left_as_arithmetic():
