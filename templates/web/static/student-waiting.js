@@ -43,3 +43,5 @@ start?.addEventListener("click", async () => {
   history.scrollRestoration = "manual";
   location.reload();
 });
+// It is disabled until now, since an earlier press would do nothing.
+if (start) start.disabled = false;

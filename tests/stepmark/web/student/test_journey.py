@@ -42,6 +42,17 @@ def focused(page):
     }""")
 
 
+def test_start_cannot_be_pressed_until_it_works(sit, new_page):
+    sitter, page = sit(WINDOW + "time_limit = 30"), new_page()
+    page.route("**/student-waiting.js", lambda route: route.fulfill(content_type="text/javascript"))
+    page.goto(sitter.link)
+    expect(page.locator("#start")).to_be_disabled()
+    page.unroute("**/student-waiting.js")
+    page.reload()
+    page.locator("#start").click()
+    expect(page.locator("#clock")).to_contain_text("min")
+
+
 def test_the_whole_exam_by_keyboard_alone(desk, visit):
     page, sitter = visit(WINDOW + 'time_limit = 30\nfeedback = "at once"')
     exam, keys = sitter.served.site.exam(), page.keyboard
