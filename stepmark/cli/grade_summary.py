@@ -50,13 +50,14 @@ def summarise(report: "GradeReport", folder: Path) -> None:
 
 def tell_of_lateness(report: "GradeReport") -> None:
     from stepmark.exam.scripts import counting
+    from stepmark.lms.origins import is_flagged_late
 
     groups: dict[str, list[str]] = {}
     for case, tally in zip(report.marks.cases, report.marks.tallies, strict=True):
         attempt = counting(case, tally)
         if tally.late and tally.late.seconds:
             groups.setdefault("Late", []).append(case.student.id)
-        elif attempt and _is_flagged_late(attempt.source):
+        elif attempt and is_flagged_late(attempt.source):
             words = "Flagged late by the LMS, which gives no time, so nothing is taken off"
             groups.setdefault(words, []).append(case.student.id)
         elif tally.late:
@@ -64,13 +65,6 @@ def tell_of_lateness(report: "GradeReport") -> None:
             groups.setdefault(words, []).append(case.student.id)
     for words, ids in groups.items():
         say(f"{words}: {listed(ids)}")
-
-
-def _is_flagged_late(source: str) -> bool:
-    from stepmark.lms.origins import origin_of
-
-    # Canvas puts the word in a file's name. Parsing a whole class's names takes a while.
-    return "late" in source.lower() and origin_of(source).is_flagged_late
 
 
 def _has_boxes_waiting(report: "GradeReport") -> bool:

@@ -9,7 +9,7 @@ from exercises.engine.rounding import printed, rounded
 from exercises.errors import counted
 from stepmark.exam.late_rules import Late
 from stepmark.exam.online.durations import SECONDS, length_in_words
-from stepmark.lms.origins import origin_of
+from stepmark.lms.origins import is_flagged_late, origin_of
 from stepmark.lms.times import read_moment
 from stepmark.store.records import Attempt, Decision
 
@@ -86,7 +86,7 @@ def lateness_of(
     if seconds is not None and seconds <= rules.grace_seconds:
         return None
     if seconds is None or None in times:
-        return Lateness(None, is_flagged=origin_of(attempt.source).is_flagged_late)
+        return Lateness(None, is_flagged=is_flagged_late(attempt.source))
     if leeway.is_waived:
         return Lateness(seconds, is_waived=True)
     # A free day is not spent where lateness costs nothing.

@@ -110,6 +110,11 @@ def origin_of(source: str) -> Origin:
     return replace(origin, sender=who, accounts=accounts, receipt=time, order=read_moment(time))
 
 
+def is_flagged_late(source: str) -> bool:
+    # Canvas puts the word in a file's name. Parsing a whole class's names takes a while.
+    return "late" in source.lower() and origin_of(source).is_flagged_late
+
+
 def is_blackboard_receipt(name: str) -> bool:
     parts = _BLACKBOARD.fullmatch(name)
     return bool(parts and not parts["file"])
