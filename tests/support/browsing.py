@@ -136,6 +136,31 @@ def new_page(request, chromium):
     assert not faults
 
 
+def follow(page, name):
+    """Clicks a link, and waits for the new page's scripts, without which its buttons do nothing."""
+    page.get_by_role("link", name=name).first.click()
+    page.wait_for_load_state()
+
+
+def press(page, name):
+    page.wait_for_load_state()
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+@contextmanager
+def before_its_scripts(page, address):
+    """Opens a page as a slow connection would. Its scripts arrive when the block ends."""
+    waiting = []
+    page.route("**/static/*.js", lambda route: waiting.append(route))
+    page.goto(address, wait_until="commit")
+    page.wait_for_function("() => document.readyState === 'interactive'")
+    yield
+    # This lets the waiting requests through too.
+    page.unroute("**/static/*.js")
+    page.wait_for_load_state()
+    assert waiting
+
+
 def fits_the_screen(page):
     width = page.viewport_size["width"]
     return page.evaluate("document.documentElement.scrollWidth") <= width

@@ -1,5 +1,5 @@
 // Working a problem. The server remembers nothing, so each request carries the work so far.
-import { boxTexts, enterMovesOn, inputsOf, setText, watchReadings } from "./form.js";
+import { boxTexts, enterMovesOn, inputsOf, isTick, setText, watchReadings } from "./form.js";
 import { advance, bringIntoView, startPlayers } from "./practice-frames.js";
 import "./practice-peek.js";
 import { KeptWork, newStep } from "./practice-work.js";
@@ -110,6 +110,14 @@ async function showWork() {
   showHints();
 }
 
+/** On a slow connection, the first step's boxes can be filled before this script runs. */
+function keepEarlyTyping() {
+  const typed = boxTexts(steps);
+  if (work.done.length || !Object.keys(typed).length) return;
+  // Half of each of two choices would be nobody's answer.
+  remember({ boxes: inputsOf(steps).some(isTick) ? typed : { ...work.boxes, ...typed } });
+}
+
 /** Draws the page anew, once `change` has made other work the present work. */
 function redraw(change = () => {}) {
   inTurn(() => {
@@ -149,4 +157,5 @@ addEventListener("pageshow", ({ persisted }) => persisted && redraw(() => kept.r
 enterMovesOn(steps);
 watchReadings(steps, (_, boxes) => ask("read", { boxes }));
 kept.recall();
+keepEarlyTyping();
 inTurn(showWork);

@@ -47,5 +47,7 @@ chooser.addEventListener("change", async () => {
   }
   [chooser.disabled, chooser.value, working.hidden] = [false, "", true];
 });
+// It is disabled until now, since files chosen earlier would not be sent.
+chooser.disabled = false;
 
 addEventListener("beforeunload", (event) => chooser.disabled && event.preventDefault());

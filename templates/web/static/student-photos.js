@@ -41,11 +41,15 @@ chooser.addEventListener("change", async () => {
   history.replaceState({ [REFUSED]: messages }, "");
   location.reload();
 });
+// It is disabled until now, since files chosen earlier would not be sent.
+chooser.disabled = false;
 
 showRefusals(history.state?.[REFUSED] ?? []);
 history.replaceState(null, "");
 
 const textIn = (input) => (input.type === "checkbox" ? (input.checked ? "x" : "") : input.value);
+const isTouched = (input) =>
+  input.type === "checkbox" ? input.checked !== input.defaultChecked : input.value !== input.defaultValue;
 
 // What the student has said of each box outlasts a reload, such as the next photograph brings.
 function checkReadings() {
@@ -92,11 +96,16 @@ function checkReadings() {
   });
 
   const kept = JSON.parse(sessionStorage.getItem(key) ?? "{}");
-  for (const tile of tiles.filter(({ dataset }) => dataset.id in kept)) {
+  for (const tile of tiles) {
     const [input, text] = [tile.querySelector(".text"), kept[tile.dataset.id]];
-    Object.assign(input, input.type === "checkbox" ? { checked: Boolean(text) } : { value: text });
-    note(tile);
+    // On a slow connection, the student may have begun before this script ran.
+    if ([...tile.querySelectorAll("input")].some(isTouched)) note(tile);
+    else if (text !== undefined) {
+      Object.assign(input, input.type === "checkbox" ? { checked: Boolean(text) } : { value: text });
+      note(tile);
+    }
   }
+  sessionStorage.setItem(key, JSON.stringify({ ...kept, ...boxes }));
   if (Object.keys(boxes).length) showProblems().catch(() => {});
 }
 

@@ -7,7 +7,7 @@ import pytest
 
 import stepmark
 from exercises.engine.problem import key_steps
-from tests.support.browsing import fits_the_screen
+from tests.support.browsing import before_its_scripts, fits_the_screen, follow, press
 from tests.support.practising import boxes_for
 
 sync_api = pytest.importorskip("playwright.sync_api")
@@ -26,10 +26,6 @@ def visit(serve, new_page):
         return page
 
     return go
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def fill(page, asked, cells):
@@ -163,6 +159,46 @@ def test_the_statement_stays_within_reach_and_its_brackets_stretch(visit):
     expect(page.get_by_text("Take the token").last).to_be_in_viewport()
 
 
+@pytest.mark.parametrize("presses_check", [False, True])
+def test_what_is_typed_before_the_script_arrives_is_kept(visit, presses_check):
+    page = visit("/practice/attention/easy/7")
+    boxes = page.locator(".posed [data-box]")
+    boxes.nth(0).fill("11"), boxes.nth(1).fill("22")
+    address = page.url
+    page.goto("about:blank")
+    with before_its_scripts(page, address):
+        boxes.nth(1).fill("33")
+        if presses_check:
+            page.get_by_role("button", name="Check").click()
+    for _ in range(2):
+        expect(boxes.nth(0)).to_have_value("11")
+        expect(boxes.nth(1)).to_have_value("33")
+        page.reload()
+
+
+def test_a_choice_made_before_the_script_arrives_replaces_the_kept_one(visit):
+    page = visit("/practice/concepts/easy/1")
+    options = page.locator(".posed [type=radio]")
+    options.last.check()
+    address = page.url
+    page.goto("about:blank")
+    with before_its_scripts(page, address):
+        options.first.check()
+    expect(options.first).to_be_checked()
+
+
+def test_an_early_answer_to_a_closed_step_stays_out_of_the_next(visit):
+    page = visit("/practice/attention/easy/7")
+    press(page, "Show this step")
+    expect(page.locator(".step")).to_have_count(2)
+    address = page.url
+    page.goto("about:blank")
+    with before_its_scripts(page, address):
+        page.locator(".posed [data-box]").first.fill("11")
+    expect(page.locator(".step")).to_have_count(2)
+    expect(page.locator(".posed [data-box]").first).to_have_value("")
+
+
 def test_a_dropped_connection_loses_nothing(visit):
     page = visit("/practice/attention/easy/7")
     scores = key_steps(stepmark.generate("attention", 7, "easy"))["scores"]
@@ -178,8 +214,8 @@ def test_a_dropped_connection_loses_nothing(visit):
 def test_a_page_from_the_back_forward_cache_shows_the_work_done_since(visit):
     page = visit("/practice/attention/easy/7")
     page.evaluate("window.isFromTheCache = true")
-    page.get_by_role("link", name="Worked solution").click()
-    page.get_by_role("link", name="Try it yourself").click()
+    follow(page, "Worked solution")
+    follow(page, "Try it yourself")
     for count in (1, 2):
         press(page, "Show this step")
         expect(page.locator(".step.shown")).to_have_count(count)

@@ -12,7 +12,7 @@ from stepmark.scan.phone.photographs import every_photograph
 from stepmark.scan.reading.boxes import BoxReading
 from stepmark.store.pages import scanned_boxes, scans_on_record
 from stepmark.web import rates
-from tests.support.browsing import fits_the_screen
+from tests.support.browsing import before_its_scripts, fits_the_screen
 from tests.support.online import WINDOW, Sitter, at, held, set_rules
 from tests.support.piles import PER_MM, Script
 from tests.support.scanning import degraded, write_pile
@@ -110,6 +110,24 @@ def test_a_student_photographs_checks_and_hands_in(sit, new_page):
     page.get_by_role("link", name="See their photographs").click()
     page.get_by_role("cell", name="0.685").wait_for()
     assert fits_the_screen(page)
+
+
+@pytest.mark.parametrize("doubt", [(), ("It can be read in two ways.",)])
+def test_what_is_checked_before_the_script_arrives_is_handed_in(sit, reads_as, new_page, doubt):
+    student, script = sit()
+    reads_as("0.5", *doubt)
+    student.send(script.pages[1])
+    page = new_page()
+    with before_its_scripts(page, f"{student.link}/photos"):
+        can_choose_files = page.locator("#files").is_enabled()
+        page.locator(f'[data-id="{student.box("total")}"] .text').fill("0.685")
+        for tick in page.locator("[required]").all():
+            tick.check()
+        page.get_by_role("button", name="Hand in").click()
+    page.get_by_role("button", name="Hand in").click()
+    page.get_by_text("Your answers are handed in").wait_for()
+    assert [answers["q1"]["total"] for answers in held(student.served)] == ["0.685"]
+    assert not can_choose_files
 
 
 def test_an_upload_keeps_nothing_but_the_student_s_own_pages(sit, reads_as):
