@@ -6,7 +6,7 @@ from stepmark.scan.trust.submissions import file_scripts
 from stepmark.store.records import LATE_ONLINE, SENT_ONLINE, Attempt, Stamp
 from tests.stepmark.exam.test_sittings import key_of, sheets
 from tests.stepmark.web.staff.conftest import confirm, found
-from tests.support.browsing import fits_the_screen
+from tests.support.browsing import fits_the_screen, follow
 from tests.support.scanned_scripts import STAMP, in_session, scan_and_file, scan_sheet, sheet_of
 
 ONE_BOX = {"q2": {"total": 0.69}}
@@ -175,8 +175,8 @@ def test_the_staff_pages_tell_of_it_and_refuse_a_choice_on_what_has_changed(riva
 def test_the_instructor_chooses_in_the_browser(rivals, serve, new_page):
     served, page = serve(), new_page()
     page.goto(served.link("instructor", "instructor"))
-    page.get_by_role("link", name="Choose which count").click()
-    page.get_by_role("link", name="Student Seven").click()
+    follow(page, "Choose which count")
+    follow(page, "Student Seven")
     page.get_by_role("heading", name="Number 2: 0.67 of 8").wait_for()
     assert fits_the_screen(page)
     page.get_by_role("button", name="Count number 2").click()

@@ -3,6 +3,7 @@ import pytest
 from stepmark.store.connection import open_store
 from stepmark.web.push_pull import pull
 from tests.stepmark.web.staff.conftest import confirm, found
+from tests.support.browsing import follow
 
 IN_BASE_2 = {"q2": {"losses": [0.32, 0.51, 0.15], "total": 0.98}}
 COST = {"question": "q2", "mistake": "log-base-2"}
@@ -81,12 +82,13 @@ def test_in_a_browser_a_cost_is_set_and_the_student_goes_on_to_practise(built, s
     built.run("release", "exam")
     served, page = serve(), new_page()
     page.goto(served.link("instructor", "instructor"))
-    page.get_by_role("link", name="Report").click()
+    follow(page, "Report")
     page.get_by_label("Cost").fill("25")
     page.get_by_role("button", name="See who is affected").click()
+    page.wait_for_load_state()
     page.get_by_role("button", name="Set the cost and regrade").click()
     page.get_by_text("The cost is set, and 1 total changed.").wait_for()
     page.goto(served.link("007") + "/feedback")
     assert "Total: 1.5 of 8" in page.inner_text("main")
-    page.get_by_role("link", name="Practise").first.click()
+    follow(page, "Practise")
     assert "/practice/seq2seq-loss/medium/" in page.url and "loss" in page.inner_text("h1")

@@ -13,6 +13,7 @@ from stepmark.practice.tally import would_show
 from stepmark.store.connection import open_store
 from stepmark.store.practice_tries import tries_by_student
 from stepmark.web.practice.addresses import address_of
+from tests.support.browsing import follow
 from tests.support.courses import build_course, key_of, march, write_course
 
 pytestmark = pytest.mark.slow
@@ -119,17 +120,17 @@ def test_a_student_makes_a_mistake_and_then_clears_it(course, serve_course, chro
                 answer(in_base_ten(key)[name])
             answer(value)
             expect(page.locator("#steps .outcome")).to_have_count(done)
-        page.get_by_role("link", name="Your practice").click()
+        follow(page, "Your practice")
 
     page.goto(served.link("007"))
-    page.get_by_role("link", name="Practice").click()
+    follow(page, "Practice")
     expect(page.get_by_text("Your instructor sees")).to_be_visible()
     page.goto(served.link("007") + PROBLEM)
     work(slips=True)
     expect(page.get_by_text("To work on")).to_be_visible()
     assert counts(served) == ["1", "0", "1"]
     served.clock.time = march(20)
-    page.locator("main").get_by_role("link", name="Next for you").click()
+    follow(page, "Next for you")
     work(slips=False)
     expect(page.get_by_text("from 2 problems")).to_be_visible()
     assert counts(served) == ["1", "0", "0"]

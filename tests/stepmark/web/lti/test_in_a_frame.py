@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from stepmark.web.lti.courier import Courier
-from tests.support.browsing import QUIET, needs
+from tests.support.browsing import QUIET, follow, needs
 from tests.support.courses import key_of
 
 pytestmark = pytest.mark.slow
@@ -43,7 +43,7 @@ def test_a_term_in_the_lms_under_a_path_with_third_party_cookies_blocked(campus_
     frame = framed(page, lms, "/start?user=teacher&hint=course")
     course_id = frame.get_by_label("Course id").input_value()
     own.goto(served.link("instructor", "instructor"))
-    own.get_by_role("link", name="LMS").click()
+    follow(own, "LMS")
     own.get_by_label("Course id").fill(course_id)
     own.get_by_role("button", name="Save the registration").click()
     expect(own.get_by_role("heading", name="Accounts")).to_be_visible()

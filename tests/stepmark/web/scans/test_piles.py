@@ -4,7 +4,7 @@ from pathlib import Path
 
 from stepmark.scan.uploaded_pile import read_upload
 from stepmark.store.pages import scans_on_record
-from tests.support.browsing import fits_the_screen
+from tests.support.browsing import fits_the_screen, follow
 from tests.support.piles import Script
 from tests.support.scanning import write_pile
 
@@ -22,7 +22,7 @@ def test_an_assistant_uploads_a_pile_and_is_told_what_is_amiss(built, serve, new
     write_pile("pile.pdf", [script.pages[1], script.without_code(3)])
     served, page = serve(), new_page()
     page.goto(served.link("Ada", "assistant"))
-    page.get_by_role("link", name="Upload scans").click()
+    follow(page, "Upload scans")
     page.locator("#files").set_input_files(["pile.pdf", built.write("notes.txt", "Room 2")])
     page.get_by_text("notes.txt: this is not a PDF").wait_for()
     said = page.locator("#outcomes").inner_text()

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from stepmark.review import appeals
 from tests.stepmark.web.staff.conftest import confirm, found, set_mark
-from tests.stepmark.web.staff.test_journeys import follow, look, press
+from tests.stepmark.web.staff.test_journeys import look
 from tests.stepmark.web.staff.written_class import (
     change_item,
     step_of,
@@ -16,6 +16,7 @@ from tests.stepmark.web.staff.written_class import (
     words,
     written,  # noqa: F401
 )
+from tests.support.browsing import follow, press
 
 # ruff: noqa: F811
 

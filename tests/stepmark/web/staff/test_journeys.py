@@ -6,7 +6,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.stepmark.web.staff.conftest import glance, set_mark
-from tests.support.browsing import fits_the_screen
+from tests.support.browsing import fits_the_screen, follow, press
 
 expect.set_options(timeout=30_000)
 
@@ -16,14 +16,6 @@ def look(page, name):
     if folder := os.environ.get("STEPMARK_SCREENSHOTS"):
         path = Path(folder) / f"{name}-{page.viewport_size['width']}.png"
         page.screenshot(path=path, full_page=not page.locator("dialog[open]").count())
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def follow(page, name):
-    page.get_by_role("link", name=name).first.click()
 
 
 def test_the_instructor_overrides_releases_regrades_and_replaces_a_link(served, new_page):

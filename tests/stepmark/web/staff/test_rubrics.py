@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from exercises.engine.rubric import RubricItem
 from stepmark.exam.rubrics import Changes, Edit, step_rubric
 from tests.stepmark.web.staff.conftest import Marker, confirm, found, glance
-from tests.stepmark.web.staff.test_journeys import look, press
+from tests.stepmark.web.staff.test_journeys import look
 from tests.stepmark.web.staff.written_class import (
     EXAM,
     GROWS,
@@ -18,6 +18,7 @@ from tests.stepmark.web.staff.written_class import (
     words,
     written,  # noqa: F401
 )
+from tests.support.browsing import follow, press
 from tests.support.scanned_scripts import scan_and_file
 
 # ruff: noqa: F811
@@ -176,7 +177,7 @@ def test_ticking_by_keys(written, new_page):
     glance(page)
     page.keyboard.press("Enter")
     expect(page.locator("#news")).to_have_text("Gave the last answer and 1 equal one 2.5.")
-    page.get_by_role("link", name="Change the rubric").click()
+    follow(page, "Change the rubric")
     press(page, "Change The softmax saturates")
     page.locator("#change").get_by_label("Points").fill("4")
     press(page, "Change it")
