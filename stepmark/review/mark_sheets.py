@@ -12,6 +12,7 @@ from stepmark.exam.definition import Definition, Question
 from stepmark.exam.roster import ID_HEADERS, find_column
 from stepmark.exam.rubrics import filed_rubrics
 from stepmark.exam.scripts import PENDING, counting, score, sheet_marked
+from stepmark.exam.sheet_labels import item_code
 from stepmark.files.tables import csv_text, read_table
 from stepmark.files.text import LARGEST_TABLE, read_bytes, write_whole
 from stepmark.review.overrides import Request
@@ -101,7 +102,7 @@ def read_marks(path: Path, definition: Definition, reason: str) -> list[Request]
                 "Put quotation marks around a cell that holds the separator."
             )
         if is_long(header):
-            marks, seen = [(f"{question}.{step}" if step else question, mark)], _seen(header, cells)
+            marks, seen = [(item_code(question, step), mark)], _seen(header, cells)
         else:
             marks, seen = [(header[at], cells[at]) for at in item_columns(header)], None
         for item, typed in marks:
