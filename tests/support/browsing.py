@@ -136,10 +136,11 @@ def new_page(request, chromium):
     assert not faults
 
 
-def follow(page, name):
+def follow(within, name):
     """Clicks a link, and waits for the new page's scripts, without which its buttons do nothing."""
-    page.get_by_role("link", name=name).first.click()
-    page.wait_for_load_state()
+    link = within.get_by_role("link", name=name)
+    link.click()
+    link.page.wait_for_load_state()
 
 
 def press(page, name):

@@ -3,7 +3,7 @@ import pytest
 from stepmark.store.connection import open_store
 from stepmark.web.push_pull import pull
 from tests.stepmark.web.staff.conftest import confirm, found
-from tests.support.browsing import follow
+from tests.support.browsing import follow, press
 
 IN_BASE_2 = {"q2": {"losses": [0.32, 0.51, 0.15], "total": 0.98}}
 COST = {"question": "q2", "mistake": "log-base-2"}
@@ -85,10 +85,9 @@ def test_in_a_browser_a_cost_is_set_and_the_student_goes_on_to_practise(built, s
     follow(page, "Report")
     page.get_by_label("Cost").fill("25")
     page.get_by_role("button", name="See who is affected").click()
-    page.wait_for_load_state()
-    page.get_by_role("button", name="Set the cost and regrade").click()
+    press(page, "Set the cost and regrade")
     page.get_by_text("The cost is set, and 1 total changed.").wait_for()
     page.goto(served.link("007") + "/feedback")
     assert "Total: 1.5 of 8" in page.inner_text("main")
-    follow(page, "Practise")
+    page.get_by_role("link", name="Practise").first.click()
     assert "/practice/seq2seq-loss/medium/" in page.url and "loss" in page.inner_text("h1")

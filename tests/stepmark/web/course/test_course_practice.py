@@ -130,7 +130,7 @@ def test_a_student_makes_a_mistake_and_then_clears_it(course, serve_course, chro
     expect(page.get_by_text("To work on")).to_be_visible()
     assert counts(served) == ["1", "0", "1"]
     served.clock.time = march(20)
-    follow(page, "Next for you")
+    follow(page.locator("main"), "Next for you")
     work(slips=False)
     expect(page.get_by_text("from 2 problems")).to_be_visible()
     assert counts(served) == ["1", "0", "0"]

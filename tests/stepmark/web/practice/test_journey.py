@@ -164,9 +164,7 @@ def test_what_is_typed_before_the_script_arrives_is_kept(visit, presses_check):
     page = visit("/practice/attention/easy/7")
     boxes = page.locator(".posed [data-box]")
     boxes.nth(0).fill("11"), boxes.nth(1).fill("22")
-    address = page.url
-    page.goto("about:blank")
-    with before_its_scripts(page, address):
+    with before_its_scripts(page, page.url):
         boxes.nth(1).fill("33")
         if presses_check:
             page.get_by_role("button", name="Check").click()
@@ -180,9 +178,7 @@ def test_a_choice_made_before_the_script_arrives_replaces_the_kept_one(visit):
     page = visit("/practice/concepts/easy/1")
     options = page.locator(".posed [type=radio]")
     options.last.check()
-    address = page.url
-    page.goto("about:blank")
-    with before_its_scripts(page, address):
+    with before_its_scripts(page, page.url):
         options.first.check()
     expect(options.first).to_be_checked()
 
@@ -191,9 +187,7 @@ def test_an_early_answer_to_a_closed_step_stays_out_of_the_next(visit):
     page = visit("/practice/attention/easy/7")
     press(page, "Show this step")
     expect(page.locator(".step")).to_have_count(2)
-    address = page.url
-    page.goto("about:blank")
-    with before_its_scripts(page, address):
+    with before_its_scripts(page, page.url):
         page.locator(".posed [data-box]").first.fill("11")
     expect(page.locator(".step")).to_have_count(2)
     expect(page.locator(".posed [data-box]").first).to_have_value("")

@@ -4,7 +4,7 @@ import pytest
 
 from stepmark.exam.online.forms import form_of
 from tests.conftest import EXAM
-from tests.support.browsing import fits_the_screen
+from tests.support.browsing import before_its_scripts, fits_the_screen
 from tests.support.online import LOSS, TOTAL, WINDOW, at, box, held, saved, set_rules
 
 sync_api = pytest.importorskip("playwright.sync_api")
@@ -44,11 +44,8 @@ def focused(page):
 
 def test_start_cannot_be_pressed_until_it_works(sit, new_page):
     sitter, page = sit(WINDOW + "time_limit = 30"), new_page()
-    page.route("**/student-waiting.js", lambda route: route.fulfill(content_type="text/javascript"))
-    page.goto(sitter.link)
-    expect(page.locator("#start")).to_be_disabled()
-    page.unroute("**/student-waiting.js")
-    page.reload()
+    with before_its_scripts(page, sitter.link):
+        expect(page.locator("#start")).to_be_disabled()
     page.locator("#start").click()
     expect(page.locator("#clock")).to_contain_text("min")
 

@@ -3,7 +3,7 @@
 import pytest
 
 from stepmark.store.records import LATE_ONLINE
-from tests.support.browsing import fits_the_screen
+from tests.support.browsing import fits_the_screen, press
 from tests.support.online import ESSAY, LOSS, TOTAL, WINDOW, WITH_ESSAY, at, box, held, saved
 from tests.support.relay import relay_to
 
@@ -22,10 +22,6 @@ def connect(sit, new_page):
         return sitter, relay, page
 
     return start
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).click()
 
 
 def offline(page):
@@ -51,7 +47,7 @@ def test_two_devices_keep_both_essays_until_the_student_chooses(connect, new_pag
         saved(page, "Saved, in two versions")
         expect(box(page, ESSAY)).to_have_value("One. Three.")
         expect(page.locator(".versions blockquote")).to_have_text("One. Two.")
-    press(laptop, "Submit")
+    press(laptop, "Submit…")
     expect(laptop.locator("#gaps")).to_contain_text("Question 3: a box has two versions")
     press(phone, "Choose one")
     expect(phone.locator(".versions")).to_be_in_viewport()
@@ -66,7 +62,7 @@ def test_a_version_that_turns_up_while_handing_in_is_shown_first(connect):
     sitter, relay, page = connect(WINDOW + "attempts = 1")
     relay.cut()
     box(page, ESSAY).fill("Here.")
-    press(page, "Submit")
+    press(page, "Submit…")
     offline(page)
     page.route("**/draft", lambda route: route.abort())
     sitter.type({ESSAY: "There."})
